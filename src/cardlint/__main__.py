@@ -1,0 +1,3 @@
+from cardlint.cli.main import run
+
+run()

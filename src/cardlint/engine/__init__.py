@@ -1,0 +1,1 @@
+"""Runs the checks over files: pairing, previous versions, policy and positions."""

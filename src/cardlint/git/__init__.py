@@ -1,0 +1,1 @@
+"""Previous versions and changed files."""

@@ -1,0 +1,1 @@
+"""The Action: its event, its base, and what it posts."""

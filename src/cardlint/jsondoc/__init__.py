@@ -1,0 +1,1 @@
+"""JSON text: a strict parse, positions on demand, and minimal edits."""

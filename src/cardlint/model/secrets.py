@@ -1,0 +1,133 @@
+"""Finds secrets in text, and masks them.
+
+Every pattern starts at a literal and never rescans, so cost grows in step with size. Patterns compile on first
+use: a clean file pays only for a few substring searches.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_NAMES = "password|passwd|secret|token|credentials?|authorization|cookie|(?:api|access|private|secret|signing)[_-]?key"
+_NOT_NAMES = ("pagetoken", "nexttoken", "continuationtoken", "progresstoken", "idempotencykey", "websocketkey")
+_TOKEN = "an access token"
+
+# What it is, the lower-case literals of which its text holds one, and the pattern. Group 1 is the secret.
+_SHAPES = (
+    ("a private key", ("private key",), r"PRIVATE KEY(?: BLOCK)?-----(?=[\s\\]*+[A-Za-z0-9+/])((?:[\w\s+/=\\:,.]|-(?!-)){16,}+)"),
+    ("a private key", ("kty",), r"""["'](?:d|p|q|dp|dq|qi|k)\\*+["']\s*+:\s*+\\*+["']([\w-]{16,}+)"""),
+    (_TOKEN, ("eyj",), r"(eyJ(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}+)"),
+    (_TOKEN, ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_"), r"\b((?:gh[pousr]|github_pat)_\w{30,}+)"),
+    (_TOKEN, ("akia", "asia"), r"\b(A[KS]IA[0-9A-Z]{16})\b"),
+    (_TOKEN, ("sk-",), r"(sk-(?<![\w-]sk-)(?=[\w-]{0,80}?[A-Za-z0-9]{16})[\w-]{20,}+)"),
+    (_TOKEN, ("_live_", "hf_"), r"\b((?:[sr]k_live|hf)_[A-Za-z0-9]{20,}+)"),
+    (_TOKEN, ("xox", "glpat-"), r"\b((?:xox[abeprs]|glpat)-[\w-]{16,}+)"),
+    (_TOKEN, ("aiza", "ya29."), r"\b((?:AIza|ya29\.)[\w-]{30,}+)"),
+    ("a password", ("@",), r"""://[^\s/?#:"\\]*+:([^\s/?#"\\]{1,512})@"""),
+    ("a credential", ("=",), rf"""(?i)[?&;](?:[\w-]{{0,24}}(?:{_NAMES})|key|sig)=([^\s&#"'\\]++)"""),
+    ("a credential", ("bearer ", "basic "), r"(?i)\b(?:bearer|basic) ++(?=[a-z._~+/=-]{0,64}[0-9])([\w.~+/=-]{16,}+)"),
+)
+_NAME_ENDS = ("token", "secret", "passw", "credential", "authorization", "cookie", "key")
+_LITERALS = tuple(literal for _, literals, _ in _SHAPES for literal in literals)
+
+# Values that a name marks as a credential, as JSON, HAR, YAML and .http write them, and anyone's name in a URL.
+_NAMED = (
+    r"""(?i)(?:%s|[_-]key)\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+\[?\s*+\\*+["']((?:[^"\\\n]|\\[^"])++)""" % _NAMES,  # noqa: UP031
+    rf"(?im)^[ \t@]*+[\w-]{{0,40}}(?:{_NAMES}|[_-]key)[ \t]*+[:=][ \t]*+(?:\r?\n[ \t]*+- )?(\S[^\r\n]*+)",
+)
+_USERINFO = r"""://([^\s/?#"\\]{1,1024})@"""
+_RANDOM = r"(?<![\w+/=-])(?=[A-Za-z_+/=-]*+[0-9])([\w+/=-]{20,}+)"
+
+_DUMMY_MARKS = frozenset(
+    {"test", "testing", "dummy", "example", "fake", "sample", "placeholder", "redacted", "filtered", "masked"}
+    | {"changeme", "your", "mock", "demo", "invalid", "expired", "here", "todo", "replace", "hidden", "removed"}
+)
+_DUMMY_WORDS = frozenset(
+    {"", "my", "a", "the", "some", "abc", "xyz", "foo", "bar", "user", "pass", "password", "secret", "token", "key"}
+    | {"api", "access", "auth", "client", "bearer", "valid", "webhook", "session", "value", "dev", "secure", "s"}
+)
+
+
+def is_dummy(value: str) -> bool:
+    """Whether a value is plainly a stand-in: `test-token`, `{{token}}`, `secret-123`."""
+    if re.search(r"\{\{|\$\{|^\$[A-Z_]+$|^<.*>$|^\{\w+\}$|\.\.\.|…|\*\*\*|(?i:x{4})|^__\w+__$", value[:2048]):
+        return True
+    words = [word.strip("0123456789") for word in re.split(r"[\W_]+", value[:2048].lower())]
+    stand_in = _DUMMY_WORDS.issuperset(words) and not re.search(r"[0-9]{10}", value[:2048])
+    return stand_in or not _DUMMY_MARKS.isdisjoint(words)
+
+
+def names_a_credential(name: str, header: bool = False) -> bool:
+    """Whether a key's or a header's name says that its value is a credential."""
+    name = name[-64:].lower()
+    if not any(end in name for end in (*_NAME_ENDS, "auth")) or re.sub(r"[_-]", "", name).endswith(_NOT_NAMES):
+        return False
+    return re.search(rf"(?:{_NAMES}|-key|-auth)$" if header else rf"(?:{_NAMES})$", name) is not None
+
+
+def is_credential(name: str, value: str) -> bool:
+    """Whether the value under a credential's name looks real, and not like a stand-in, prose or an address."""
+    scheme, _, rest = value.strip().partition(" ")
+    if scheme.lower() == "basic" and rest:
+        return not is_dummy(_basic_password(rest))
+    value = rest if scheme.lower() in ("bearer", "token", "apikey", "dpop") else value.replace("; ", ";")
+    if len(value) < 8 or " " in value or not value.isascii() or value.startswith(("http:", "https:", "0x")):
+        return False
+    random = re.search(r"[0-9]|[a-z][A-Z].{0,8}[a-z][A-Z].{0,8}[a-z][A-Z]|[A-Za-z]{24}", value)
+    return (random is not None or "passw" in name.lower()) and not is_dummy(value)
+
+
+def _basic_password(encoded: str) -> str:
+    import binascii
+
+    try:
+        return binascii.a2b_base64(encoded, strict_mode=True).decode().partition(":")[2]
+    except ValueError:
+        return encoded
+
+
+def might_hold_secret(lowered: str) -> bool:
+    """A quick test of lower-cased text. False is certain; True means that its values need a look."""
+    return any(map(lowered.__contains__, _LITERALS)) or _has_name(lowered)
+
+
+def _has_name(lowered: str) -> bool:
+    return any(map(lowered.__contains__, _NAME_ENDS))
+
+
+def _shapes(text: str, lowered: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for kind, literals, pattern in _SHAPES:
+        if any(map(lowered.__contains__, literals)):
+            yield from ((kind, match) for match in re.finditer(pattern, text))
+
+
+def secret_in(text: str) -> str | None:
+    """What kind of secret the text holds, going by shape alone."""
+    for kind, match in _shapes(text, text.lower()):
+        if kind == "a credential":
+            real = is_credential("", match[0] if match[0][0] in "bB" else match[1])
+        else:
+            real = not is_dummy(match[1]) if kind == "a password" else not re.search(r"(?i)x{12}", match[1])
+        if real:
+            return kind
+    return None
+
+
+def mask(text: str, known: Iterable[tuple[int, int]] = (), unparsed: bool = False) -> str:
+    """The text with stars over whatever may be a secret, stand-ins too. Lengths and line breaks stay.
+
+    `known` gives more ranges to hide. In `unparsed` text no structure says which values are credentials, so
+    every long random word is hidden.
+    """
+    # Spaces in place of escaped line breaks let a pattern see the start of a word in JSON source.
+    plain = text.replace("\\n", "  ")
+    lowered = plain.lower()
+    patterns = [*(_NAMED if _has_name(lowered) else ()), *[_USERINFO] * ("@" in text), *[_RANDOM] * unparsed]
+    spans = [*known, *(match.span(1) for _, match in _shapes(plain, lowered))]
+    spans += [match.span(1) for pattern in patterns for match in re.finditer(pattern, plain)]
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            start = max(start, done)
+            pieces += [text[done:start], re.sub(r"[^\r\n]+", lambda run: "*" * len(run[0]), text[start:end])]
+            done = end
+    return "".join([*pieces, text[done:]])

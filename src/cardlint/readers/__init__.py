@@ -1,0 +1,1 @@
+"""From bytes to cards and calls."""

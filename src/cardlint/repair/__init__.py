@@ -1,0 +1,1 @@
+"""Rewrites of a file's text: fixes and migration."""

@@ -1,0 +1,1 @@
+"""Renderers. They decide how a run reads, never what counts."""

@@ -1,0 +1,1 @@
+"""The checks. Rules speak in paths and touch no file, process or terminal."""
