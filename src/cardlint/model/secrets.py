@@ -85,9 +85,17 @@ def _basic_password(encoded: str) -> str:
         return encoded
 
 
-def might_hold_secret(lowered: str) -> bool:
-    """A quick test of lower-cased text. False is certain; True means that its values need a look."""
-    return any(map(lowered.__contains__, _LITERALS)) or _has_name(lowered)
+def might_hold_secret(source: str, lowered: str) -> bool:
+    """A quick test of JSON source. False is certain; True means that its values need a look."""
+    if _has_name(lowered) and _names_a_string(lowered):
+        return True
+    if not any(map(lowered.__contains__, _LITERALS)):
+        return False
+    return "kty" in lowered or any(_shapes(source.replace("\\n", "  "), lowered))
+
+
+def _names_a_string(lowered: str) -> bool:
+    return re.search(rf'(?:{_NAMES})\\*+"\s*+:\s*+\\*+"', lowered) is not None
 
 
 def _has_name(lowered: str) -> bool:
@@ -102,7 +110,8 @@ def _shapes(text: str, lowered: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 def secret_in(text: str) -> str | None:
     """What kind of secret the text holds, going by shape alone."""
-    for kind, match in _shapes(text, text.lower()):
+    lowered = text.lower()
+    for kind, match in _shapes(text, lowered) if any(map(lowered.__contains__, _LITERALS)) else ():
         if kind == "a credential":
             real = is_credential("", match[0] if match[0][0] in "bB" else match[1])
         else:

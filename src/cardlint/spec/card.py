@@ -1,0 +1,131 @@
+"""A card as rules and the diff see it, and the choice of an interface (§8.3.2)."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from cardlint.model.values import Json, Object, Path, UsageError
+from cardlint.model.wording import listed, quote, some
+from cardlint.spec import terms
+from cardlint.spec.lift import Lift
+
+Direction = Literal["input", "output"]
+MODE_KEYS = {"input": ("defaultInputModes", "inputModes"), "output": ("defaultOutputModes", "outputModes")}
+
+
+class Speech(NamedTuple):
+    """A binding at a Major.Minor version."""
+
+    binding: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.binding}@{self.version}"
+
+
+def parse_speech(text: str) -> Speech:
+    name, _, version = text.rpartition("@")
+    known = terms.major_minor(version)
+    if not name or not known:
+        raise UsageError(f"{quote(text)} is not a binding and version. Write it like JSONRPC@1.0.")
+    return Speech(terms.binding(name), known)
+
+
+def parse_need(text: str) -> str:
+    """A capability flag in any spelling, or an extension's URI."""
+    flag = next((flag for flag in terms.CAPABILITIES if flag.lower() == text.lower().replace("-", "")), None)
+    if not flag and ":" not in text:
+        raise UsageError(f"{quote(text)} is not a capability. Write {listed([*terms.CAPABILITIES, 'an extension URI'])}.")
+    return flag or text
+
+
+class Client(NamedTuple):
+    name: str
+    supports: tuple[Speech, ...] = ()
+    needs: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"client {quote(self.name)}" if self.name else "the client"
+
+
+class Interface(NamedTuple):
+    position: int
+    url: str
+    speech: Speech
+    tenant: str
+
+    @property
+    def path(self) -> Path:
+        return ("supportedInterfaces", self.position)
+
+    def as_json(self) -> Object:
+        entry = {"index": self.position, "url": self.url}
+        entry |= {"protocolBinding": self.speech.binding, "protocolVersion": self.speech.version}
+        return entry | ({"tenant": self.tenant} if self.tenant else {})
+
+
+class Card:
+    """`value` is the 1.0 view: camelCase keys, known keys only, and each value of the right JSON type.
+
+    Any member may be absent from it, and a list item of the wrong type is there as an empty one.
+    """
+
+    def __init__(self, raw: Json, value: Object, lift: Lift | None = None, is_dual: bool = False) -> None:
+        self.raw = raw
+        self.value = value
+        self.lift = lift
+        self.is_dual = is_dual
+        self.is_old = lift is not None and lift.is_old
+
+    def source_path(self, path: Path) -> Path:
+        """Where a path of the view is in the file."""
+        return self.lift.origins.resolve(path) if self.lift else path
+
+    @property
+    def capabilities(self) -> Object:
+        capabilities: Object = self.value.get("capabilities", {})
+        return capabilities
+
+    @property
+    def skills(self) -> list[Object]:
+        skills: list[Object] = self.value.get("skills", [])
+        return skills
+
+    @property
+    def extensions(self) -> list[Object]:
+        extensions: list[Object] = self.capabilities.get("extensions", [])
+        return extensions
+
+    @cached_property
+    def interfaces(self) -> list[Interface]:
+        interfaces = []
+        for index, entry in enumerate(self.value.get("supportedInterfaces", ())):
+            version = entry.get("protocolVersion", "")
+            speech = Speech(terms.binding(entry.get("protocolBinding")), terms.major_minor(version) or version)
+            interfaces.append(Interface(index, entry.get("url", ""), speech, entry.get("tenant", "")))
+        return interfaces
+
+    @property
+    def offers_old(self) -> bool:
+        return any(terms.is_old(interface.speech.version) for interface in self.interfaces)
+
+    def modes(self, direction: Direction, skills: Iterable[Object] | None = None) -> dict[str, None]:
+        """The media types of some skills, after inheritance; by default, those of the card and every skill."""
+        default_key, key = MODE_KEYS[direction]
+        lists = [skill.get(key) or self.value.get(default_key, ()) for skill in skills or [{}, *self.skills]]
+        return {terms.meant_media_type(mode): None for modes in lists for mode in modes if mode}
+
+    def select(self, supports: Iterable[Speech]) -> Interface | None:
+        """The first interface that a client speaks. The card's order decides, not the client's."""
+        spoken = set(supports)
+        return next((interface for interface in self.interfaces if interface.speech in spoken), None)
+
+    def hold_reason(self, supports: Iterable[Speech]) -> str:
+        offered = some(dict.fromkeys(str(interface.speech) for interface in self.interfaces))
+        return f"the client speaks {some(map(str, supports))}, and the card offers {offered}"
+
+    def provides(self, need: str) -> bool:
+        if need in terms.CAPABILITIES:
+            return self.capabilities.get(need) is True
+        return any(extension.get("uri") == need for extension in self.extensions)

@@ -1,0 +1,85 @@
+"""The small vocabularies of a card: bindings, protocol versions, media types and templates."""
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+
+from cardlint.model.values import Json
+
+JSONRPC, GRPC, REST = BINDINGS = ("JSONRPC", "GRPC", "HTTP+JSON")
+VERSIONS = ("0.1", "0.2", "0.3", "1.0")
+CAPABILITIES = ("streaming", "pushNotifications", "extendedAgentCard")
+
+_SPELLINGS = {
+    JSONRPC: ("jsonrpc", "jsonrpc2", "jsonrpc20", "jsonrpchttp", "httpjsonrpc"),
+    GRPC: ("grpc",),
+    REST: ("httpjson", "httpsjson", "jsonhttp", "rest", "restful", "httprest", "restjson", "httpjsonrest"),
+}
+_MEANT_MODES = {
+    "text": "text/plain",
+    "json": "application/json",
+    "data": "application/json",
+    "markdown": "text/markdown",
+    "html": "text/html",
+    "pdf": "application/pdf",
+    "image": "image/*",
+    "audio": "audio/*",
+    "video": "video/*",
+    "file": "*/*",
+}
+
+
+def binding(text: Json) -> str:
+    """A core binding in its one right spelling; any other as it is."""
+    if text in BINDINGS or not isinstance(text, str):
+        return text if isinstance(text, str) else ""
+    bare = re.sub(r"[\W_]", "", text.lower())
+    return next((name for name, spellings in _SPELLINGS.items() if bare in spellings), text)
+
+
+def major_minor(text: Json) -> str | None:
+    """The part of a protocol version that counts (§3.6), or None when it is not Major.Minor[.Patch]."""
+    if text in VERSIONS:
+        return str(text)
+    number = "(?:0|[1-9][0-9]{0,8})"
+    match = re.fullmatch(rf"({number}\.{number})(?:\.{number})?", text) if isinstance(text, str) else None
+    return match[1] if match else None
+
+
+def is_old(version: Json) -> bool:
+    return (major_minor(version) or "").startswith("0.")
+
+
+def version_order(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))
+
+
+@lru_cache(maxsize=512)
+def media_type(text: str) -> str | None:
+    """A media type or range without case or parameters, or None when the text is neither."""
+    name = r"[a-z0-9][a-z0-9!#$&^_.+-]*"
+    essence = text.partition(";")[0].strip().lower()
+    return essence if re.fullmatch(rf"\*/\*|{name}/(?:{name}|\*(?:\+{name})?)", essence) else None
+
+
+def meant_media_type(text: str) -> str:
+    """The media type that a mode stands for: `text` is text/plain."""
+    return media_type(text) or _MEANT_MODES.get(text.strip().lower(), text)
+
+
+def is_covered(media: str, ranges: Container[str]) -> bool:
+    """Whether a media type or range lies inside one of the ranges. All are as `meant_media_type` gives them."""
+    family = media.partition("/")[0]
+    wider = {media, "*/*", f"{family}/*", f"{family}/*+{media.rpartition('+')[2]}" if "+" in media else media}
+    return any(one in ranges for one in wider)
+
+
+def is_template(text: str) -> bool:
+    if "{" not in text and "__" not in text:
+        return False
+    return re.search(r"\$\{[^{}]{1,200}\}|\{\{[^{}]{1,200}\}\}|__[A-Z][A-Z0-9_]{0,80}__", text) is not None
+
+
+def is_variable(value: Json) -> bool:
+    """Whether a fixture's value holds a `{{variable}}` that only its user's tool can fill in."""
+    return isinstance(value, str) and "{{" in value and "}}" in value
