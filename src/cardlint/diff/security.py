@@ -1,0 +1,154 @@
+"""Changes to what a client must present: alternatives of schemes and scopes, compared by definition."""
+
+from collections.abc import Iterator
+
+from cardlint.diff.change import Change, Pair
+from cardlint.model.values import Json, Node, Object, Path, walk
+from cardlint.model.wording import listed, quote, some
+from cardlint.spec import schemes
+from cardlint.spec.card import Card
+
+Alternative = dict[str, frozenset[str]]  # The scopes of each scheme that a client must present together.
+Definition = dict[Path, Json]
+
+_KEY = "securityRequirements"
+_OPTIONAL_URLS = ("refreshUrl", "oauth2MetadataUrl")
+
+
+def _definition(scheme: Object) -> Definition:
+    """What a client's credentials depend on. Descriptions, hints and the list of scopes are not part of it."""
+    facts: Definition = {}
+    for value, path in walk(Node(scheme, ())):
+        if not path or "scopes" in path or path[-1] in ("description", "bearerFormat") or value in ("", False):
+            continue
+        is_caseless = path[-1] in ("scheme", "location") or (path[-1] == "name" and _is_header(scheme))
+        facts[path] = True if isinstance(value, dict) else value.lower() if is_caseless else value
+    return facts
+
+
+def _is_header(scheme: Object) -> bool:
+    return str(scheme[schemes.API_KEY].get("location")).lower() == "header"
+
+
+def _obstacles(old: Definition, new: Definition) -> list[Path]:
+    """The differences that can fail a client of the old definition."""
+    lost = [path for path in old if old[path] != new.get(path) and path[-1] != "pkceRequired"]
+    return lost + [path for path in new if path not in old and path[-1] not in _OPTIONAL_URLS]
+
+
+class _Side:
+    def __init__(self, card: Card) -> None:
+        self.root = Node(card.value, ())
+        self.schemes: Object = card.value.get("securitySchemes", {})
+        self.definitions = {name: _definition(scheme) for name, scheme in self.schemes.items()}
+
+    def alternatives(self, owner: Node) -> list[Alternative]:
+        """A skill's own requirements replace the card's. None at all is one alternative that asks for nothing."""
+        entries = owner.value.get(_KEY) or self.root.value.get(_KEY) or [{}]
+        return [{name: frozenset(s.get("list", ())) for name, s in e.get("schemes", {}).items()} for e in entries]
+
+
+def _is_met(held: Alternative, holder: _Side, wanted: Alternative, asker: _Side, by_name: bool = False) -> bool:
+    def serves(held_name: str, name: str) -> bool:
+        old, new = holder.definitions.get(held_name), asker.definitions.get(name)
+        if held_name == name and (by_name or old is None):
+            return True
+        return old is not None and new is not None and not _obstacles(old, new)
+
+    return all(
+        any(scopes <= own and serves(mine, name) for mine, own in held.items()) for name, scopes in wanted.items()
+    )
+
+
+def _unmet(held: list[Alternative], holder: _Side, wanted: list[Alternative], asker: _Side) -> list[Alternative]:
+    """The alternatives of one side that meet none of the other's. Its own twin is tried first, as it nearly always does."""
+    twins = {frozenset(one.items()) for one in wanted}
+    return [
+        one
+        for one in held
+        if not (frozenset(one.items()) in twins and _is_met(one, holder, one, asker))
+        and not any(_is_met(one, holder, other, asker) for other in wanted)
+    ]
+
+
+def _plain(alternatives: list[Alternative]) -> list[dict[str, list[str]]]:
+    return sorted(({name: sorted(one[name]) for name in sorted(one)} for one in alternatives), key=str)
+
+
+def _words(alternatives: list[Alternative]) -> str:
+    def one(alternative: dict[str, list[str]]) -> str:
+        named = (quote(name) + (f" with {some(scopes)}" if scopes else "") for name, scopes in alternative.items())
+        return " plus ".join(named) or "no credentials"
+
+    return listed([*map(one, _plain(alternatives)[:5]), *["others"] * (len(alternatives) > 5)])
+
+
+def compare_security(pair: Pair, skills: list[tuple[Node, Node]]) -> Iterator[Change]:
+    old, new = _Side(pair.old), _Side(pair.new)
+    redefined: set[str] = set()
+    owners = [(old.root, new.root), *((a, b) for a, b in skills if a.value.get(_KEY) or b.value.get(_KEY))]
+    for old_owner, new_owner in owners:
+        before, after = old.alternatives(old_owner), new.alternatives(new_owner)
+        subject = old_owner.value["id"] if old_owner.path else ""
+        owner = f"The skill {quote(subject)}" if subject else "The card"
+        failing = []
+        for held in _unmet(before, old, after, new):
+            # Where only a scheme's definition is in the way, that scheme has the change.
+            same_names = next((one for one in after if _is_met(held, old, one, new, by_name=True)), None)
+            redefined.update(same_names or ())
+            failing += [held] * (same_names is None)
+        gained = [
+            one for one in _unmet(after, new, before, old) if not any(_is_met(one, new, b, old, True) for b in before)
+        ]
+        if failing:
+            kind, end = "security-tightened", f" A client that has {_words(failing)} is refused."
+        elif gained:
+            kind, end = "authentication-dropped" if {} in gained else "security-relaxed", ""
+        else:
+            continue
+        old_path = (*old_owner.path, _KEY)
+        inherited = not old_owner.value.get(_KEY) and not new_owner.value.get(_KEY)
+        was_faulty = pair.was_faulty(old_path) or (inherited and pair.was_faulty((_KEY,)))
+        message = f"{owner} took {_words(before)}, and now takes {_words(after)}.{end}"
+        yield Change(
+            kind, subject, (*new_owner.path, _KEY), old_path, message, _plain(before), _plain(after), was_faulty
+        )
+    yield from _compare_schemes(pair, old, new, redefined)
+
+
+def _compare_schemes(pair: Pair, old: _Side, new: _Side, redefined: set[str]) -> Iterator[Change]:
+    for name, before in old.schemes.items():
+        path, after = ("securitySchemes", name), new.schemes.get(name)
+        obstacles = _obstacles(old.definitions[name], new.definitions.get(name, {}))
+        if name in redefined and (obstacles or after is None):
+            what = some(dict.fromkeys(at[-1] for at in obstacles if at[:-1] not in obstacles))
+            message = f"The scheme {quote(name)} " + (
+                "is no longer declared" if after is None else f"changes in {what}"
+            )
+            was_faulty = _replaces_faults(pair, path, obstacles, old.definitions[name])
+            message += ", so credentials made for it can fail."
+            yield Change("scheme-redefined", name, path, path, message, before, after, was_faulty)
+        elif after is None:
+            yield Change("scheme-removed", name, path, path, f"The scheme {quote(name)} is removed.", before)
+        elif _comparable(before) != _comparable(after):
+            message = f"The scheme {quote(name)} changes in a way that no requirement depends on."
+            yield Change("scheme-changed", name, path, path, message, before, after)
+    for name in (name for name in new.schemes if name not in old.schemes):
+        message = f"The scheme {quote(name)} is added."
+        yield Change("scheme-added", name, ("securitySchemes", name), None, message, None, new.schemes[name])
+
+
+def _comparable(scheme: Object) -> Definition:
+    wording = {path: value for value, path in walk(Node(scheme, ())) if value and isinstance(value, str)}
+    scopes = {path: value for value, path in walk(Node(scheme, ())) if "scopes" in path[:-1]}
+    return wording | scopes | _definition(scheme)
+
+
+def _replaces_faults(pair: Pair, scheme: Path, obstacles: list[Path], before: Definition) -> bool:
+    """Whether each difference is in, or takes the place of, something that a rule flagged."""
+
+    def is_excused(path: Path) -> bool:
+        return any(pair.was_faulty(scheme + path[:length], or_inside=False) for length in range(len(path) + 1))
+
+    lost = [path for path in obstacles if path in before]
+    return all(map(is_excused, lost or obstacles))
