@@ -94,7 +94,10 @@ def old_type(annotation: Any, table: Table) -> str:
     elif issubclass(annotation, RootModel):
         members = typing.get_args(annotation.model_fields["root"].annotation)
         key = "kind" if "kind" in members[0].model_fields else "type"
-        table["unions"][name] = {"key": key, "members": {m.model_fields[key].default: old_type(m, table) for m in members}}
+        table["unions"][name] = {
+            "key": key,
+            "members": {m.model_fields[key].default: old_type(m, table) for m in members},
+        }
     elif issubclass(annotation, BaseModel) and name not in table["fields"]:
         fields = {field.alias or key: field for key, field in annotation.model_fields.items()}
         table["fields"][name] = {key: old_type(field.annotation, table) for key, field in fields.items()}
@@ -172,7 +175,9 @@ def union(entry: dict[str, Any], table: Table) -> dict[str, Any]:
     for tag, member in entry["members"].items():
         tagged = {"required": [key], "properties": {key: {"const": tag}}}
         implied = {"required": table["required"][member], "not": {"required": [key]}}
-        branches.append({"if": {"anyOf": [tagged, implied]} if key == "kind" else tagged, "then": {"$ref": f"#/$defs/{member}"}})
+        branches.append(
+            {"if": {"anyOf": [tagged, implied]} if key == "kind" else tagged, "then": {"$ref": f"#/$defs/{member}"}}
+        )
     schema = {"type": "object", "properties": {key: {"enum": list(entry["members"])}}, "allOf": branches}
     return schema if key == "kind" else {**schema, "required": [key]}
 
@@ -189,7 +194,9 @@ def generate() -> dict[str, str]:
     files = {
         "a2a-1.0.1.json": bundle("A2A 1.0.1", current, "bundle"),
         "a2a-1.0.1.required.json": current,
-        "a2a-1.0.1.strict.json": bundle("A2A 1.0.1 Agent Card, strict", current, "strict", **{"$ref": "#/$defs/AgentCard"}),
+        "a2a-1.0.1.strict.json": bundle(
+            "A2A 1.0.1 Agent Card, strict", current, "strict", **{"$ref": "#/$defs/AgentCard"}
+        ),
         "a2a-0.3.json": bundle("A2A 0.3", previous, "old"),
         "a2a-0.3.required.json": previous,
     }

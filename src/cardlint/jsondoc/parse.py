@@ -131,7 +131,7 @@ def _duplicates(source: JsonText) -> list[Fault]:
 # What stands at the fault, and what to say about it.
 _CAUSES = (
     (r"//|/\*|#", "JSON has no comments. Remove this comment."),
-    (r"\x00", 'This is a NUL character, so the file is probably UTF-16. Save it as UTF-8.'),
+    (r"\x00", "This is a NUL character, so the file is probably UTF-16. Save it as UTF-8."),
     (r"<{7}|={7}|>{7}", "This is a merge conflict marker. Resolve the conflict."),
     (r"['“”]", 'JSON strings and keys take straight double quotes ("). Replace this quote.'),
     (r"(True|False|None|undefined)\b", "This is not a JSON value. Write true, false or null, in lower case."),

@@ -108,6 +108,7 @@ class Report:
     """One file's result. Most files are clean, so an instance stores only what differs from these defaults."""
 
     parsed = True
+    is_judged = True  # False when the layers after parse could not run.
     deleted = False
     compared = False
     bundle = ""
@@ -122,6 +123,7 @@ class Report:
     changes: Sequence[Difference] = ()
     exchanges: Sequence[Evidence] = ()
     patch = ""
+    fix_patch = ""
     hidden = 0
     fixed = 0
 

@@ -13,7 +13,11 @@ _TOKEN = "an access token"
 
 # What it is, the lower-case literals of which its text holds one, and the pattern. Group 1 is the secret.
 _SHAPES = (
-    ("a private key", ("private key",), r"PRIVATE KEY(?: BLOCK)?-----(?=[\s\\]*+[A-Za-z0-9+/])((?:[\w\s+/=\\:,.]|-(?!-)){16,}+)"),
+    (
+        "a private key",
+        ("private key",),
+        r"PRIVATE KEY(?: BLOCK)?-----(?=[\s\\]*+[A-Za-z0-9+/])((?:[\w\s+/=\\:,.]|-(?!-)){16,}+)",
+    ),
     ("a private key", ("kty",), r"""["'](?:d|p|q|dp|dq|qi|k)\\*+["']\s*+:\s*+\\*+["']([\w-]{16,}+)"""),
     (_TOKEN, ("eyj",), r"(eyJ(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}+)"),
     (_TOKEN, ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_"), r"\b((?:gh[pousr]|github_pat)_\w{30,}+)"),

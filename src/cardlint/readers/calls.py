@@ -117,7 +117,9 @@ def _identify(exchange: Exchange) -> tuple[Call | None, bool]:
         is_old = _is_old_rest(request, route)
         base = route.base.removesuffix("/v1") if is_old else route.base
         call = Call(request, response, request.url.path, route.operation, terms.REST, is_old, base, values)
-        is_distinct = route.operation.name not in ("GetTask", "ListTasks", "CancelTask") and "/card" not in (location or "")
+        is_distinct = route.operation.name not in ("GetTask", "ListTasks", "CancelTask") and "/card" not in (
+            location or ""
+        )
         return call, is_distinct or bool(binding) or _speaks_a2a(request) or _replies_a2a(response)
     if not request.body or not _speaks_a2a(request):
         return None, False
@@ -125,7 +127,9 @@ def _identify(exchange: Exchange) -> tuple[Call | None, bool]:
     if definition == "SendMessageRequest" and request.url and not terms.is_variable(request.url.value.split("/")[-1]):
         return Call(request, response, request.url.path, binding=terms.REST), True
     # An object alone, a body that does not parse, or an event on its way to a webhook, whose reply is not A2A's.
-    call = Call(request, response if _replies_a2a(response) else None, body.path, is_old=objects.is_old_object(body.value))
+    call = Call(
+        request, response if _replies_a2a(response) else None, body.path, is_old=objects.is_old_object(body.value)
+    )
     return call, definition is not None or not request.is_whole
 
 
@@ -149,7 +153,9 @@ def _rpc_call(exchange: Exchange, body: Node) -> Call | None:
     is_mcp = name.startswith("tasks/") and name.count("/") == 1 and params.get("taskId").value is not None
     if (not operation or is_mcp) and not _speaks_a2a(request) and not _replies_a2a(response):
         is_near = name[:1].isupper() and closest(name, tuple(operations.BY_NAME)) and "Task" in name
-        if is_mcp or not (is_near or name in list(operations.RETIRED_METHODS)[:-1] or fold(name) == "getextendedagentcard"):
+        if is_mcp or not (
+            is_near or name in list(operations.RETIRED_METHODS)[:-1] or fold(name) == "getextendedagentcard"
+        ):
             return None
     is_old = name in operations.BY_OLD_METHOD
     return Call(request, response, method.path, operation, terms.JSONRPC, is_old, _location(request))

@@ -99,7 +99,9 @@ class _Reader:
                 break
         entry["url"] = self.fill(url)
         node = Node(entry, path)
-        side = Side(path, method=node.get("method"), url=node.get("url"), headers=headers, headers_path=(*path, "headers"))
+        side = Side(
+            path, method=node.get("method"), url=node.get("url"), headers=headers, headers_path=(*path, "headers")
+        )
         text, joints = self.body([*body, *rest])
         if text.lstrip().startswith("<") or re.fullmatch(_REFERENCE, text.strip()):
             return side  # The body is in another file, or in a variable that is not known here.

@@ -30,7 +30,9 @@ def definition_of(value: Json) -> str | None:
     status, kind = members.get("status"), members.get("kind")
     state = status.get("state") if isinstance(status, dict) else None
     has_context = "contextid" in members
-    if str(state).startswith("TASK_STATE_") or (status is not None and (has_context or kind in ("task", "status-update"))):
+    if str(state).startswith("TASK_STATE_") or (
+        status is not None and (has_context or kind in ("task", "status-update"))
+    ):
         if isinstance(status, dict) or str(status).startswith("TASK_STATE_"):
             return "TaskStatusUpdateEvent" if "taskid" in members and "id" not in members else "Task"
         return None

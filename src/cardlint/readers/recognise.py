@@ -19,7 +19,7 @@ _TRAFFIC_TEXT = (
 )
 _MARKS = (
     *(b"putModes", b"put_modes", b"edInterfaces", b"ed_interfaces", b"messageId", b"message_id", b"contextId"),
-    *(b"TASK_STATE_", b"artifactId", b"jsonrpc", b"/tasks", b"message:s", b"AgentCard", b"ushNotif", b"GRPC"),
+    *(b"TASK_STATE_", b"artifactId", b"jsonrpc", b"/tasks", b"message:s", b"AgentCard", b"ushNotif", b"GRPC", b"ROLE_"),
 )
 _RECORDING_MARKS = (b'"entries"', b'"request"', b'"interactions"', b'"jsonrpc"')
 SAMPLE_BYTES = 512 * 1024
@@ -30,7 +30,7 @@ def is_candidate(name: str) -> bool:
 
 
 def has_card_name(name: str) -> bool:
-    return fold(name.rpartition("/")[2]) == "agentcard.json"
+    return fold(name.rpartition("/")[2].rpartition("\\")[2]) == "agentcard.json"
 
 
 def is_card(value: Json) -> bool:
@@ -49,7 +49,7 @@ def is_card(value: Json) -> bool:
 
 def could_be_card(value: Json) -> bool:
     """For a file that is a card by its name: whether it holds a start of one, and not another format."""
-    return is_card(value) or (isinstance(value, dict) and bool(value) and _CARD_KEYS >= set(map(fold, value)))
+    return is_card(value) or (isinstance(value, dict) and bool(value) and set(map(fold, value)) <= _CARD_KEYS)
 
 
 def mentions_card(text: str) -> bool:
@@ -59,6 +59,11 @@ def mentions_card(text: str) -> bool:
 def mentions_traffic(text: str) -> bool:
     has_message = "messageId" in text and "parts" in text
     return has_message or re.search(_TRAFFIC_TEXT, text) is not None
+
+
+def might_be_card(name: str, data: bytes) -> bool:
+    """A quick test before a parse."""
+    return has_card_name(name) or any(map(data.__contains__, (b"kills", b"nterfaces", b"putModes", b"put_modes")))
 
 
 def has_marks(data: bytes) -> bool:

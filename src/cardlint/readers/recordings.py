@@ -12,7 +12,10 @@ from cardlint.readers.document import Document
 from cardlint.spec import terms
 
 _EXCHANGE_KEYS = ("request", "response", "binding")
-_SIDE_KEYS = {"request": ("method", "url", "headers", "body", "binding"), "response": ("status", "headers", "body", "events")}
+_SIDE_KEYS = {
+    "request": ("method", "url", "headers", "body", "binding"),
+    "response": ("status", "headers", "body", "events"),
+}
 
 
 class Packed(str):

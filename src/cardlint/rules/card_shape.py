@@ -54,6 +54,9 @@ def _check_as_old(lift: Lift) -> list[Finding]:
 
 def _check_mirrored_bindings(source: Node) -> list[Finding]:
     """The mirror is not in the view, and 0.3 clients match its bindings letter for letter too."""
-    nodes = [source.get("preferredTransport"), *(e.get("transport") for e in source.get("additionalInterfaces").items())]
+    nodes = [
+        source.get("preferredTransport"),
+        *(e.get("transport") for e in source.get("additionalInterfaces").items()),
+    ]
     found = (finding for name, path in nodes if isinstance(name, str) for finding in check_binding(name, path))
     return [finding for finding in found if finding.rule is BINDING_SPELLING]

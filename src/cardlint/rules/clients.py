@@ -31,7 +31,9 @@ def check_clients(card: Card, clients: Iterable[Client]) -> Iterator[Finding]:
                 continue
             start = f"The card does not declare {quote(need)}, which {client.label} needs"
             if need in REFUSALS:
-                message = f'{start}, so the agent must return {REFUSALS[need].name}. Set "{need}": true once it is supported.'
+                message = (
+                    f'{start}, so the agent must return {REFUSALS[need].name}. Set "{need}": true once it is supported.'
+                )
                 yield UNMET_NEED.at(("capabilities", need), message)
             else:
                 yield UNMET_NEED.at(("capabilities", "extensions"), f"{start}. Add the extension once it is supported.")

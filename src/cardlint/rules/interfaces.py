@@ -102,7 +102,9 @@ def check_interfaces(card: Card, is_published: bool) -> Iterator[Finding]:
             yield _check_version(version, card.value, (*path, "protocolVersion"))
         identity = (url.rstrip("/"), terms.binding(name), terms.major_minor(version), entry.get("tenant", ""))
         if identity in seen and url:
-            yield DUPLICATE_INTERFACE.at(path, "An earlier interface says the same, so no client picks this. Remove it.")
+            yield DUPLICATE_INTERFACE.at(
+                path, "An earlier interface says the same, so no client picks this. Remove it."
+            )
         seen.add(identity)
     for key in ("version", "documentationUrl", "iconUrl"):
         if key in card.value and terms.is_template(card.value[key]):

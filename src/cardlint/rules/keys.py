@@ -56,7 +56,12 @@ _RENAMED = {
     ("CancelTaskRequest", "taskid"): "id",
     ("SubscribeToTaskRequest", "taskid"): "id",
 }
-_OLD_KIND = {"Task": "task", "Message": "message", "TaskStatusUpdateEvent": "status-update", "TaskArtifactUpdateEvent": "artifact-update"}
+_OLD_KIND = {
+    "Task": "task",
+    "Message": "message",
+    "TaskStatusUpdateEvent": "status-update",
+    "TaskArtifactUpdateEvent": "artifact-update",
+}
 _CARD_HOMES = {
     "AgentCard": "at the top level",
     "AgentCapabilities": "in capabilities",

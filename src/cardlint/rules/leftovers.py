@@ -91,7 +91,11 @@ def _finding(leftover: Leftover) -> Finding:
     elif standing == "repeats":
         advice_text = f"It only repeats {home}: remove it." if value is not None else "It is null: remove it."
     elif standing == "moved":
-        advice_text = f'In 1.0 it is "{home}"' + (f": {quote(fix[-1].value, 160)}." if path[-1] == "security" and fix else ".")
+        advice_text = f'In 1.0 it is "{home}"' + (
+            f": {quote(fix[-1].value, 160)}." if path[-1] == "security" and fix else "."
+        )
     else:
-        advice_text = f"In 1.0 it lives in {home}, which does not say the same. Put the right value there, and remove it."
+        advice_text = (
+            f"In 1.0 it lives in {home}, which does not say the same. Put the right value there, and remove it."
+        )
     return LEGACY_KEY.at(path, f"{name} is a 0.x key. {advice_text}", *fix)

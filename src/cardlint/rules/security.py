@@ -64,8 +64,10 @@ def check_security(card: Card, stays_old: bool) -> Iterator[Finding]:
         for wrapper, members in scheme.items():
             yield from _check_scheme(members, ("securitySchemes", name, wrapper), card, stays_old)
     if not declared and card.capabilities.get("extendedAgentCard"):
-        message = "Clients must authenticate to get the extended card. Declare how in securitySchemes."
-        yield EXTENDED_CARD_AUTH.at(("capabilities", "extendedAgentCard"), message)
+        flag = ("capabilities", "extendedAgentCard")
+        if card.is_old or len(card.source_path(flag)) > 1:  # As a root leftover, the flag has its one finding.
+            message = "Clients must authenticate to get the extended card. Declare how in securitySchemes."
+            yield EXTENDED_CARD_AUTH.at(flag, message)
     if "securityRequirements" in card.value:
         yield from _check_requirements(card.value, (), declared)
     for index, skill in enumerate(card.skills):
@@ -111,7 +113,9 @@ def _check_requirements(owner: Object, parent: Path, declared: Object) -> Iterat
                 advice = did_you_mean(name, declared) or " Declare it there, or remove this requirement."
                 yield UNDECLARED_SCHEME.at(path, f"securitySchemes has no scheme {quote(name)}.{advice}")
                 continue
-            offered = [flow.get("scopes", {}) for flow in declared[name].get(schemes.OAUTH, {}).get("flows", {}).values()]
+            offered = [
+                flow.get("scopes", {}) for flow in declared[name].get(schemes.OAUTH, {}).get("flows", {}).values()
+            ]
             for position, scope in enumerate(wanted.get("list", ()) if any(offered) else ()):
                 if scope and not any(scope in scopes for scopes in offered):
                     advice = did_you_mean(scope, offered[0]) or " Add it to the flow's scopes."

@@ -74,7 +74,11 @@ _SAMPLES = {
     "status": '{"state": "TASK_STATE_WORKING"}',
     "nextPageToken": '""',
 }
-_OLD_SAMPLES = {"protocolVersion": '"0.3.0"', "parts": '[{"kind": "text", "text": "…"}]', "status": '{"state": "working"}'}
+_OLD_SAMPLES = {
+    "protocolVersion": '"0.3.0"',
+    "parts": '[{"kind": "text", "text": "…"}]',
+    "status": '{"state": "working"}',
+}
 _WORDS = {list: "an array", dict: "an object", bool: "true or false", int: "an integer", str: "a string"}
 
 
@@ -107,7 +111,9 @@ def _violation(error: SchemaError) -> Finding:
     if error.keyword == "required":
         return MISSING_FIELD.at(error.path, f"The bundle requires {quote(error.path[-1])}. Add it.")
     if error.keyword == "pattern" and error.path[-1:] == ("raw",):
-        return SCHEMA_VIOLATION.at(error.path, '"raw" is not base64. Encode it with A-Z, a-z, 0-9, + and /, on one line.')
+        return SCHEMA_VIOLATION.at(
+            error.path, '"raw" is not base64. Encode it with A-Z, a-z, 0-9, + and /, on one line.'
+        )
     if error.keyword == "anyOf" and '"integer"' in quote(error.wanted, 1000):
         return WRONG_TYPE.at(error.path, f"{_label(error.path)} must be a whole number that fits in 32 bits.")
     message = f"{_label(error.path)} must meet the bundle's {quote(error.keyword)}: {quote(error.wanted)}."
@@ -215,7 +221,9 @@ class _Inspector:
         if value in names:
             return value
         choices = _choices(names)
-        meant = next((name for name in choices if _bare(name) == _bare(value)), None) if isinstance(value, str) else None
+        meant = (
+            next((name for name in choices if _bare(name) == _bare(value)), None) if isinstance(value, str) else None
+        )
         if type(value) is int and 0 < value < len(names) and not self.is_old:
             meant = names[value]
         if meant:

@@ -1,10 +1,8 @@
 """The shape of signatures[], down to the decoded header, and signatures that their content has left behind."""
 
-import binascii
 import re
 from collections.abc import Iterator
 
-from cardlint.jsondoc.parse import parse
 from cardlint.model.findings import Example, Finding, Rule
 from cardlint.model.values import Object, Path, same
 from cardlint.model.wording import listed, quote
@@ -12,22 +10,14 @@ from cardlint.rules.security import is_https
 from cardlint.rules.text import SECRET, is_private_key
 from cardlint.spec.canonical import FORMS, signed_content
 from cardlint.spec.card import Card
+from cardlint.spec.jws import decode, encode, protected_header
 
 
-def signed_example(header: str = '"alg":"ES256","typ":"JOSE","kid":"k"', signature: str = "A" * 86, **more: str) -> Example:
+def signed_example(
+    header: str = '"alg":"ES256","typ":"JOSE","kid":"k"', signature: str = "A" * 86, **more: str
+) -> Example:
     protected = encode(f"{{{header}}}".encode())
     return Example(f'"signatures": [{{"protected": "{protected}", "signature": "{signature}"}}]', **more)
-
-
-def encode(data: bytes) -> str:
-    """Unpadded base64url."""
-    return binascii.b2a_base64(data, newline=False).decode().rstrip("=").replace("+", "-").replace("/", "_")
-
-
-def decode(text: str) -> bytes | None:
-    if not re.fullmatch(r"[A-Za-z0-9_-]+", text) or len(text) % 4 == 1:
-        return None
-    return binascii.a2b_base64(text.replace("-", "+").replace("_", "/") + "==")
 
 
 _GOOD = signed_example()
@@ -68,15 +58,15 @@ STALE_SIGNATURE = Rule(
     _GOOD._replace(card=f'"version": "2.0.0", {_GOOD.card}', old=_GOOD.card), _GOOD._replace(old=_GOOD.card),
 )  # fmt: skip
 
-_LENGTHS = {"ES256": (64,), "ES256K": (64,), "ES384": (96,), "ES512": (132,), "EdDSA": (64, 114), "Ed25519": (64,), "Ed448": (114,)}
-
-
-def protected_header(signature: Object) -> Object | None:
-    try:
-        value, faults = parse((decode(signature.get("protected", "")) or b"").decode())
-    except UnicodeDecodeError:
-        return None
-    return value if isinstance(value, dict) and not faults else None
+_LENGTHS = {
+    "ES256": (64,),
+    "ES256K": (64,),
+    "ES384": (96,),
+    "ES512": (132,),
+    "EdDSA": (64, 114),
+    "Ed25519": (64,),
+    "Ed448": (114,),
+}
 
 
 def check_signatures(card: Card, required: bool) -> Iterator[Finding]:
@@ -104,7 +94,9 @@ _INSECURE_JKU = 'The header\'s "jku" is not HTTPS, so anyone on the path can swa
 
 def _check_header(header: Object, path: Path) -> Iterator[Finding]:
     algorithm = str(header.get("alg"))
-    if lacking := [f'"{key}"' for key in ("alg", "kid") if not isinstance(header.get(key), str) or not header[key].strip()]:
+    if lacking := [
+        f'"{key}"' for key in ("alg", "kid") if not isinstance(header.get(key), str) or not header[key].strip()
+    ]:
         yield SIGNATURE_HEADER.at(path, f"The protected header lacks {listed(lacking, 'and')}. Add it, and sign again.")
     elif algorithm.lower() == "none":
         yield SIGNATURE_HEADER.at(path, 'The header\'s "alg" is none, which signs nothing. Sign with ES256 or EdDSA.')
@@ -116,7 +108,9 @@ def _check_header(header: Object, path: Path) -> Iterator[Finding]:
         found = quote(header["typ"]) if "typ" in header else "absent"
         yield SIGNATURE_TYP.at(path, f'The header\'s "typ" is {found}. Set it to "JOSE", and sign again.')
     if is_private_key(header.get("jwk")):
-        yield SECRET.at(path, 'The header\'s "jwk" is a private key. Replace the key, and publish only its public half.')
+        yield SECRET.at(
+            path, 'The header\'s "jwk" is a private key. Replace the key, and publish only its public half.'
+        )
 
 
 def _check_length(algorithm: object, data: bytes | None, path: Path) -> Iterator[Finding]:

@@ -8,10 +8,11 @@ from typing import Any
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import Json, Object, UsageError
 from cardlint.model.wording import quote, some
-from cardlint.rules.signatures import decode, encode, protected_header, signed_example
+from cardlint.rules.signatures import signed_example
 from cardlint.rules.text import is_private_key
 from cardlint.spec.canonical import FORMS, canonical_bytes, signed_content
 from cardlint.spec.card import Card
+from cardlint.spec.jws import decode, encode, protected_header
 
 # The tests sign these examples with the key that they put in keys.json.
 _JWKS = "--jwks keys.json"
@@ -121,7 +122,9 @@ def _failure(card: Card, keys: KeySet, header: Object, index: int, is_known: boo
     if not is_known:
         known = [key.kid for key in keys.keys]
         if header["kid"] in known:
-            return UNKNOWN_KEY_ID.at(path, f"The key {kid} cannot verify {quote(header['alg'])}. Sign with its own alg.")
+            return UNKNOWN_KEY_ID.at(
+                path, f"The key {kid} cannot verify {quote(header['alg'])}. Sign with its own alg."
+            )
         return UNKNOWN_KEY_ID.at(path, f"The key set has no key {kid}; it has {some(known)}. Add the public key to it.")
     if "crit" in header:
         return INVALID_SIGNATURE.at(path, 'The header has "crit" extensions, which A2A does not define. Remove them.')

@@ -35,7 +35,9 @@ def parse_need(text: str) -> str:
     """A capability flag in any spelling, or an extension's URI."""
     flag = next((flag for flag in terms.CAPABILITIES if flag.lower() == text.lower().replace("-", "")), None)
     if not flag and ":" not in text:
-        raise UsageError(f"{quote(text)} is not a capability. Write {listed([*terms.CAPABILITIES, 'an extension URI'])}.")
+        raise UsageError(
+            f"{quote(text)} is not a capability. Write {listed([*terms.CAPABILITIES, 'an extension URI'])}."
+        )
     return flag or text
 
 

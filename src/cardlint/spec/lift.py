@@ -143,7 +143,9 @@ class Lift:
             for entry, _ in Node(self.value, ()).get("supportedInterfaces").items()
             if isinstance(entry, dict)
         }
-        return [e for e in self.old_interfaces if (*_endpoint(e), terms.major_minor(e["protocolVersion"])) not in declared]
+        return [
+            e for e in self.old_interfaces if (*_endpoint(e), terms.major_minor(e["protocolVersion"])) not in declared
+        ]
 
     def _capabilities(self) -> None:
         capabilities = self.value.get("capabilities")
@@ -247,7 +249,9 @@ class Lift:
             bare = {name: node for name, node in names.members() if isinstance(node.value, list)}
             scopes = names.value | {name: {"list": node.value} for name, node in bare.items()}
             if source[-1] == "securityRequirements" and bare:
-                wrong = [(Node(entry, path), {"schemes": scopes})] if is_old else [(n, scopes[k]) for k, n in bare.items()]
+                wrong = (
+                    [(Node(entry, path), {"schemes": scopes})] if is_old else [(n, scopes[k]) for k, n in bare.items()]
+                )
                 for node, right in wrong:
                     fix = (Edit("set", node.path, right),)
                     self.leftovers.append(Leftover("scopes", node.path, right, "list", "moved", fix))

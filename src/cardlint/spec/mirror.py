@@ -42,7 +42,11 @@ def gap(lift: Lift) -> str | None:
         if leftover.kind in ("key", "scheme") and leftover.standing in ("differs", "moved"):
             problem = "differs from" if leftover.standing == "differs" else "lacks"
             return f"{quote(pointer(leftover.path))} {problem} its 1.0 counterpart"
-    for path in mirror_fields(lift.value):
-        if (len(path) != 3 or path[-1] in ("type", "security")) and value_at(lift.source, path) in (MISSING, None):
-            return f"{quote(pointer(path))} is missing from the mirror"
-    return None
+    missing = missing_field(lift)
+    return f"{quote(pointer(missing))} is missing from the mirror" if missing else None
+
+
+def missing_field(lift: Lift) -> Path | None:
+    """A field that the mirror needs and lacks. Of a flat scheme only its type is looked for: the rest is compared."""
+    needed = (path for path in mirror_fields(lift.value) if path[0] != "securitySchemes" or path[-1] == "type")
+    return next((path for path in needed if value_at(lift.source, path) in (MISSING, None)), None)

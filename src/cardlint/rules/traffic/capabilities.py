@@ -97,7 +97,9 @@ class Offer:
         accepted = {terms.meant_media_type(mode) for mode in listed}
         if not accepted or not offered or any(map(terms.is_variable, listed)):
             return
-        if not any(terms.is_covered(m, offered) for m in accepted) and not any(terms.is_covered(m, accepted) for m in offered):
+        if not any(terms.is_covered(m, offered) for m in accepted) and not any(
+            terms.is_covered(m, accepted) for m in offered
+        ):
             message = (
                 f"{self._owner} returns {some(offered)}, and this accepts none of them, so the agent may return "
                 f"{BAD_CONTENT_TYPE.name}. Accept one of those."

@@ -63,7 +63,7 @@ class Traffic:
         self._tasks = Tasks()
         self._refused: tuple[Call, Payload | None] | None = None
         found = [finding for call in document.calls for finding in self._check(call)]
-        is_plain = document.is_json and not document.mounts or document.name.endswith((".sse", ".jsonl", ".ndjson"))
+        is_plain = (document.is_json and not document.mounts) or document.name.endswith((".sse", ".jsonl", ".ndjson"))
         read_bodies = not is_plain or text.needs_a_look(document.text, is_card=False)
         found += check_credentials(document.calls, document.variables, pairing.card, read_bodies)
         said_once: set[str] = set()
@@ -85,7 +85,9 @@ class Traffic:
             message = f"{problem}, so flags, media types and the choice of interface were not checked."
             yield NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")
         is_allowed = not call.is_old or self._options.stays_old or bool(offer and offer.card.offers_old)
-        request, objections = check_request(call, call.request, self.shapes) if call.request and is_allowed else (None, [])
+        request, objections = (
+            check_request(call, call.request, self.shapes) if call.request and is_allowed else (None, [])
+        )
         answer = Reply(call, call.response, self.shapes if is_allowed else Shapes(Options())) if call.response else None
         self.will_stream |= bool(call.operation and call.operation.streams) or bool(answer and answer.is_stream)
         fallback = list(self._check_fallback(call, request))
@@ -126,9 +128,13 @@ class Traffic:
             return
         before, now = selection.spoken_version(self._refused[0]), selection.spoken_version(call)
         # A test may try a version that A2A never had, and then go on to other calls.
-        is_retry = before in terms.VERSIONS or (request and self._refused[1] and request.value == self._refused[1].value)
+        is_retry = before in terms.VERSIONS or (
+            request and self._refused[1] and request.value == self._refused[1].value
+        )
         if is_retry and terms.version_order(now) < terms.version_order(before):
-            message = f"This retries at {now} after {BAD_VERSION.name} for {before}. Hold the call and report the error."
+            message = (
+                f"This retries at {now} after {BAD_VERSION.name} for {before}. Hold the call and report the error."
+            )
             yield VERSION_FALLBACK.at(call.version.path if call.version else call.named_by, message)
 
 
@@ -140,7 +146,9 @@ def _is_unknown(document: Document, finding: Finding) -> bool:
 
 def _legacy(call: Call, offer: Offer | None) -> Objection:
     reason = f"{offer.name} offers no 0.3 interface" if offer else "no card is known to offer 0.3"
-    advice = f"{call.operation.name} with A2A-Version: 1.0" if call.operation else 'no "kind", and enums such as ROLE_USER'
+    advice = (
+        f"{call.operation.name} with A2A-Version: 1.0" if call.operation else 'no "kind", and enums such as ROLE_USER'
+    )
     message = f'This is 0.3 traffic, and {reason}. Write it as 1.0 ({advice}), or set protocol = "0.3" in the config.'
     return Objection(LEGACY_TRAFFIC.at(call.named_by, message), (BAD_VERSION, NO_METHOD))
 

@@ -80,7 +80,9 @@ def read_rpc_error(error: Node, is_old: bool) -> tuple[Refusal, list[Finding]]:
         if stated and type(code.value) is int and stated is not known:
             findings.append(ERROR_CODE.at(code.path, f"{stated.name} has the code {stated.code}, not {code.value}."))
     if not known and type(code.value) is int and -32768 <= code.value < -32099 and not findings:
-        findings.append(ERROR_CODE.at(code.path, f"JSON-RPC reserves {code.value}. Use one of the codes of §5.4 or §9.5."))
+        findings.append(
+            ERROR_CODE.at(code.path, f"JSON-RPC reserves {code.value}. Use one of the codes of §5.4 or §9.5.")
+        )
     return Refusal((known,) if known else (), known.name if known else f"the code {quote(code.value)}"), findings
 
 
@@ -108,7 +110,9 @@ def _read_details(details: Node) -> tuple[ErrorType | None, list[Finding]]:
         elif named and reason.value != named.reason:
             findings.append(ERROR_BODY.at(reason.path, f'The reason for {named.name} is "{named.reason}".'))
         elif named and domain.value != ERROR_DOMAIN:
-            findings.append(ERROR_BODY.at(domain.path, f'The ErrorInfo of an A2A error has the domain "{ERROR_DOMAIN}".'))
+            findings.append(
+                ERROR_BODY.at(domain.path, f'The ErrorInfo of an A2A error has the domain "{ERROR_DOMAIN}".')
+            )
     return stated, findings
 
 
@@ -130,7 +134,9 @@ def is_failure(response: Side, is_grpc: bool) -> bool:
     return is_status or (is_grpc and _grpc_name(status) not in (None, "OK"))
 
 
-def read_status_error(response: Side, body: Node | None, is_grpc: bool, is_judged: bool) -> tuple[Refusal, list[Finding]]:
+def read_status_error(
+    response: Side, body: Node | None, is_grpc: bool, is_judged: bool
+) -> tuple[Refusal, list[Finding]]:
     """A google.rpc.Status, as HTTP+JSON and gRPC send it. `is_judged` is False where the format is not A2A 1.0's."""
     body = body or Node(None, response.path)
     error = body.get("error") if body.get("error").value is not None or not is_grpc else body
@@ -144,12 +150,16 @@ def read_status_error(response: Side, body: Node | None, is_grpc: bool, is_judge
     is_problem = "title" in (body.value if isinstance(body.value, dict) else ())
     stated = stated or next((one for one in ERRORS if is_problem and _is_name_of(one, problem)), None)
     fitting = tuple(one for one in ERRORS if (one.grpc if is_grpc else one.http) == found)
-    is_gateway = not is_grpc and (found not in (400, 404, 500, 200) or (found == 500 and not isinstance(body.value, dict)))
+    is_gateway = not is_grpc and (
+        found not in (400, 404, 500, 200) or (found == 500 and not isinstance(body.value, dict))
+    )
     if is_judged and body.value is not None and not is_problem and not (is_gateway and not stated):
         if is_grpc:
             findings += [finding for finding in _check_members(error) if finding.path != code.path]
         elif error.value is None:
-            findings.append(ERROR_BODY.at(body.path, 'An HTTP+JSON error is {"error": {"code", "message", "details"}}.'))
+            findings.append(
+                ERROR_BODY.at(body.path, 'An HTTP+JSON error is {"error": {"code", "message", "details"}}.')
+            )
         else:
             findings += _check_members(error)
         if stated and stated not in fitting:

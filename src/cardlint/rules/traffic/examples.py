@@ -18,7 +18,9 @@ def task(state: str, name: str = "t-1") -> str:
 
 
 def update(state: str, name: str = "t-1") -> str:
-    return f'{{"statusUpdate": {{"taskId": "{name}", "contextId": "c-1", "status": {{"state": "TASK_STATE_{state}"}}}}}}'
+    return (
+        f'{{"statusUpdate": {{"taskId": "{name}", "contextId": "c-1", "status": {{"state": "TASK_STATE_{state}"}}}}}}'
+    )
 
 
 def pair(request: str, response: str) -> str:

@@ -100,14 +100,20 @@ class Tasks:
         if results:
             known.end = None  # What the agent did next is the same mistake.
 
-    def check_results(self, request: Payload | None, results: Sequence[Payload | None], is_stream: bool) -> Iterator[Finding]:
+    def check_results(
+        self, request: Payload | None, results: Sequence[Payload | None], is_stream: bool
+    ) -> Iterator[Finding]:
         if is_stream:
             yield from _check_order(results)
         task_id, context = _asked_for(request)
         ended: set[str] = set()
         for result in results:
             if result and result.definition == "ListTasksResponse":
-                yield from (f for one in result.each("Task", "tasks") for f in self._observe(one, one.value.get("id", ""), set()))
+                yield from (
+                    f
+                    for one in result.each("Task", "tasks")
+                    for f in self._observe(one, one.value.get("id", ""), set())
+                )
             if not result or not result.definition.startswith(("Task", "Message")) or "Push" in result.definition:
                 continue
             key, own_id = _task_id(result)
@@ -169,7 +175,9 @@ def _check_order(results: Sequence[Payload | None]) -> Iterator[Finding]:
     first, rest = results[0] if results else None, [result for result in results[1:] if result]
     if first and first.definition == "Message":
         if rest:
-            yield STREAM_ORDER.at(rest[0].at(), "A stream that opens with a Message ends there. Open with a Task instead.")
+            yield STREAM_ORDER.at(
+                rest[0].at(), "A stream that opens with a Message ends there. Open with a Task instead."
+            )
         return
     if first and first.definition != "Task":
         yield STREAM_ORDER.at(first.at(), "A stream opens with the Task, or is a single Message. Send the Task first.")

@@ -47,7 +47,11 @@ def check_request(call: Call, request: Side, shapes: Shapes) -> tuple[Payload | 
     definition = _definition(call, body)
     if not definition or not request.is_whole:
         return None, objections
-    if call.is_old and call.binding == terms.REST and not (body and objects.is_old_object(body.value) and definition == "MessageSendParams"):
+    if (
+        call.is_old
+        and call.binding == terms.REST
+        and not (body and objects.is_old_object(body.value) and definition == "MessageSendParams")
+    ):
         return None, [*objections, Objection(old_rest_note(call))] if body else objections
     if not body and (call.binding != terms.REST or definition in ("SendMessageRequest", "TaskPushNotificationConfig")):
         return None, objections
@@ -77,10 +81,14 @@ def _check_operation(call: Call, request: Side) -> Iterator[Finding]:
     if call.operation and call.binding == terms.REST and request.method:
         verbs = call.operation.verbs.split()
         if request.method.value.upper() not in verbs:
-            message = f"{call.operation.name} is {listed(verbs)} {call.operation.route}, not {quote(request.method.value)}."
+            message = (
+                f"{call.operation.name} is {listed(verbs)} {call.operation.route}, not {quote(request.method.value)}."
+            )
             yield UNKNOWN_OPERATION.at(request.method.path, message)
     elif call.binding == terms.JSONRPC and request.method and request.method.value.upper() != "POST":
-        yield UNKNOWN_OPERATION.at(request.method.path, f"JSON-RPC calls are POSTed, not {quote(request.method.value)}.")
+        yield UNKNOWN_OPERATION.at(
+            request.method.path, f"JSON-RPC calls are POSTed, not {quote(request.method.value)}."
+        )
     if call.operation or not call.binding:
         return
     if call.binding == terms.REST:

@@ -64,7 +64,9 @@ def check_version_header(call: Call, request: Side) -> Iterator[Objection]:
         return
     stated = header.value if header else ""
     if terms.major_minor(stated or "0.3") != wanted:
-        found = f"is {quote(stated)}" if stated else "is empty, which means 0.3" if header else "is absent, which means 0.3"
+        found = (
+            f"is {quote(stated)}" if stated else "is empty, which means 0.3" if header else "is absent, which means 0.3"
+        )
         message = (
             f"A2A-Version {found}, and this request is written in {wanted}. Send A2A-Version: {wanted}, or the agent "
             f"may return {BAD_VERSION.name}."
@@ -117,7 +119,9 @@ def check_selection(
         findings.append(WRONG_URL.at(url_path, f"This goes to {quote(url)}. Use {entry}: {quote(selected.url)}."))
     # A tenant may be in a path that was not recorded, or that a variable hides.
     is_visible = payload is not None and (call.binding != terms.REST or (bool(url and address(url)) and not findings))
-    for tenant, path in [(in_path, url_path)] * bool(in_path) + [(in_body, payload.at("tenant") if payload else url_path)]:
+    for tenant, path in [(in_path, url_path)] * bool(in_path) + [
+        (in_body, payload.at("tenant") if payload else url_path)
+    ]:
         is_wrong = tenant != selected.tenant and (tenant or (is_visible and not in_path))
         if is_wrong and not call.is_old and not terms.is_variable(tenant):
             wanted = f'send "tenant": {quote(selected.tenant)}' if selected.tenant else 'leave "tenant" out'
@@ -152,5 +156,5 @@ def _is_at(url: str, interface_url: str) -> bool:
     if terms.is_variable(url) or terms.is_template(interface_url) or not used or not wanted:
         return True
     if not used.host or used.reach in ("loopback", "wildcard"):
-        return used.path == wanted.path or not used.scheme and bool(used.host)
+        return used.path == wanted.path or (not used.scheme and bool(used.host))
     return used.endpoint == wanted.endpoint or (not (used.scheme and wanted.scheme) and used[1:3] == wanted[1:3])
