@@ -32,7 +32,14 @@ def _job(arguments: Namespace) -> Job:
 
 
 def check(arguments: Namespace) -> bool:
-    job = _job(arguments)
+    job, base = _job(arguments), None
+    if arguments.base:
+        from cardlint.git.base import named_base
+        from cardlint.git.repository import Repository
+
+        base = named_base(Repository(os.getcwd()), arguments.base)
+    elif arguments.only_new:
+        raise UsageError("--only-new needs a previous version to compare with. Add --base REV.")
     paths: list[str] = []
     given, scope = [], []
     for argument in arguments.paths or ["."]:
@@ -42,34 +49,21 @@ def check(arguments: Namespace) -> bool:
             given.append(sources.from_url(argument))
         else:
             scope.append(path := os.path.abspath(argument))
-            paths += walk(path) if os.path.isdir(path) else [path]
-    job = job._replace(paths=list(dict.fromkeys(paths)), given=given, scope=scope)
-    if arguments.base:
-        from cardlint.git.base import named_base
-        from cardlint.git.repository import Repository
-
-        job = job._replace(previous=named_base(Repository(os.getcwd()), arguments.base))
-    elif arguments.only_new:
-        raise UsageError("--only-new needs a previous version to compare with. Add --base REV.")
+            if os.path.isdir(path):
+                paths += walk(path)
+            elif os.path.lexists(path):
+                paths.append(path)
+            elif not (base and base.has_deleted(path)):
+                raise UsageError(f"There is no file or folder {argument}.")
     if job.fix and given:
         raise UsageError("--fix rewrites files. Save the document to a file first.")
-    job = _without_deleted(job)
+    job = job._replace(paths=list(dict.fromkeys(paths)), given=given, scope=scope, previous=base)
     _require_expected_files(job)
     result = run(job)
     if not result.reports:
         reason = f" {result.skipped[0][0]}: {result.skipped[0][1].rstrip('.')}." if len(result.skipped) == 1 else ""
         raise UsageError(f"Found no Agent Card or A2A fixture to check.{reason}")
     return emit(arguments, result)
-
-
-def _without_deleted(job: Job) -> Job:
-    """A path that does not exist is a slip, unless it was deleted since the base."""
-    absent = {path for path in job.scope if not os.path.lexists(path)}
-    deleted = job.previous.changed if job.previous and absent else {}
-    for path in sorted(absent):
-        if not any(one == path or one.startswith(os.path.join(path, "")) for one in deleted):
-            raise UsageError(f"There is no file or folder {os.path.relpath(path)}.")
-    return job._replace(paths=[path for path in job.paths if path not in absent]) if absent else job
 
 
 def _require_expected_files(job: Job) -> None:

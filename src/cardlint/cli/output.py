@@ -8,7 +8,7 @@ import time
 from cardlint.model.results import Run
 from cardlint.model.values import UsageError
 from cardlint.model.wording import listed, quote
-from cardlint.reports.formats import FORMATS, render
+from cardlint.reports.formats import FORMATS, render, write_report
 
 _PATIENCE = 0.5  # Seconds before a run counts as long, and between updates.
 
@@ -26,9 +26,7 @@ def emit(arguments: argparse.Namespace, run: Run) -> bool:
     """Gives the verdict."""
     Progress.clear()
     for name, file in destinations(arguments):
-        os.makedirs(os.path.dirname(file) or ".", exist_ok=True)
-        with open(file, "w", encoding="utf-8", newline="\n") as output:
-            output.writelines(render(name, run))
+        write_report(name, run, file)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sys.stdout.writelines(render(arguments.format, run, colour))
     return run.ok

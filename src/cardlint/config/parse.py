@@ -16,9 +16,19 @@ PROTOCOLS = ("1.0", "0.3")
 TABLES: dict[str, tuple[dict[str, type], tuple[str, ...]]] = {
     "": (
         {
-            "exclude": list, "fail-on": str, "protocol": str, "schema": str, "jwks": str,
-            "require-signature": bool, "only-new": bool, "rules": dict, "clients": dict,
-            "ignore": list, "expect": list, "accept": list, "files": list,
+            "exclude": list,
+            "fail-on": str,
+            "protocol": str,
+            "schema": str,
+            "jwks": str,
+            "require-signature": bool,
+            "only-new": bool,
+            "rules": dict,
+            "clients": dict,
+            "ignore": list,
+            "expect": list,
+            "accept": list,
+            "files": list,
         },
         (),
     ),

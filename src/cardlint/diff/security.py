@@ -61,7 +61,7 @@ def _is_met(held: Alternative, holder: _Side, wanted: Alternative, asker: _Side,
 
 
 def _unmet(held: list[Alternative], holder: _Side, wanted: list[Alternative], asker: _Side) -> list[Alternative]:
-    """The alternatives of one side that meet none of the other's. Its own twin is tried first, as it nearly always does."""
+    """The alternatives of one side that meet none of the other's. A twin is tried first: it nearly always does."""
     twins = {frozenset(one.items()) for one in wanted}
     return [
         one

@@ -22,6 +22,10 @@ class Base:
     def changed(self) -> dict[str, str]:
         return self.repository.changes(*self._sides)
 
+    def has_deleted(self, path: str) -> bool:
+        """Whether a path that does not exist was a file or folder of ours in this commit."""
+        return any(one == path or one.startswith(os.path.join(path, "")) for one in self.changed)
+
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
         paths = sorted(paths)
         try:

@@ -47,7 +47,7 @@ class Repository:
         with tempfile.TemporaryFile() as stdin:
             stdin.write(feed or b"")
             stdin.seek(0)
-            status, output, error = self._git.execute(  # type: ignore[call-overload]
+            status, output, error = self._git.execute(
                 ["git", *arguments],
                 istream=stdin,
                 env=self._environment,

@@ -42,7 +42,7 @@ class Editor:
         splices: list[Splice] = []
         removed: dict[Path, set[str | int]] = defaultdict(set)
         added: dict[Path, list[tuple[str | int | None, Edit]]] = defaultdict(list)
-        for after, edit in (step for edit in edits for step in self._smallest(edit, None)):
+        for after, edit in (step for whole in edits for step in self._smallest(whole, None)):
             span = self._source.locate(edit.path)
             if edit.action == "rename":
                 splices.append(Splice(span.start, span.end, json.dumps(edit.value)))

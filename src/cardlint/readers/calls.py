@@ -76,7 +76,7 @@ def _speaks_a2a(request: Side) -> bool:
     body = request.body.value if request.body else None
     if isinstance(body, str):
         return not request.is_whole and recognise.mentions_traffic(body)
-    return objects.definition_of(body.get("params") if is_rpc_request(body) else body) is not None
+    return objects.definition_of(Node(body, ()).get("params").value if is_rpc_request(body) else body) is not None
 
 
 def could_be_call(request: Side) -> bool:

@@ -83,6 +83,7 @@ class _Reader:
         path, url = (len(self.tree),), re.sub(r"\sHTTP/[0-9.]+$", "", match[2].rstrip()).rstrip()
         entry: Json = {"method": (match[1] or "GET").upper(), "headers": {}, "body": ""}
         self.tree.append(entry)
+        at: Path
         for at, key in ((path, 1), ((*path, "method"), 1), ((*path, "url"), 2)):
             self.place(at, offset, match, key, key if match[key] else 2)
         headers, body = [], []

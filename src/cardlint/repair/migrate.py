@@ -108,8 +108,8 @@ def _dual(lift: Lift, name: str, notes: list[str]) -> Object:
         version not in terms.VERSIONS or not terms.major_minor(stated) or (lift.is_old and version == "1.0")
     ):
         raise UsageError(
-            f"{name} has the 0.x form and the protocolVersion {quote(stated)}. If the server speaks 1.0, pass --to 1.0; "
-            'if not, set it to "0.3.0" first.'
+            f"{name} has 0.x fields and the protocolVersion {quote(stated)}. If the server speaks 1.0, pass "
+            '--to 1.0; if not, set it to "0.3.0" first.'
         )
     for leftover in lift.leftovers:
         if leftover.standing == "differs" and leftover.kind != "scheme-type" and leftover.path[0] not in CONNECTION:

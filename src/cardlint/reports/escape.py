@@ -6,7 +6,10 @@ import re
 from cardlint.model.values import Json
 
 # Controls, line separators, invisible and bidirectional characters, lone surrogates, and what XML forbids.
-_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+_UNSAFE = (
+    r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f"
+    r"\ud800-\udfff\ufffe\uffff]"
+)
 
 
 def _escaped(found: re.Match[str]) -> str:

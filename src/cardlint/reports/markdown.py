@@ -105,12 +105,13 @@ def _evidence(report: Report, place: Callable[[Report, int | None], str]) -> Ite
     for row in report.exchanges:
         groups.setdefault(repr((row.selected, row.observed, row.hold)), []).append(row)
     first = report.exchanges[0]
-    yield f"Against {code(first.card)}, checked at {first.checked_at}.\n\n| Call | | Selected | Observed |\n|---|---|---|---|\n"
+    yield f"Against {code(first.card)}, checked at {first.checked_at}.\n\n"
+    yield "| Call | | Selected | Observed |\n|---|---|---|---|\n"
     for row, *others in list(groups.values())[:_MOST_ROWS]:
         call = f"{place(report, row.line)} {row.operation}" + f" and {len(others):,} more" * bool(others)
         outcome = f"index {row.selected['index']}" if row.selected else f"**Held:** {prose(row.hold or '')}"
         yield f"| {cell(call)} | Interface | {cell(outcome)} | |\n"
         for key, label in _FIELDS.items():
-            selected, observed = (row.selected or {}).get(key), row.observed.get(key)
-            if selected or observed:
-                yield f"| | {label} | {cell(code(selected)) if selected else 'none'} | {cell(code(observed)) if observed else 'none'} |\n"
+            values = (row.selected or {}).get(key), row.observed.get(key)
+            if any(values):
+                yield f"| | {label} | {' | '.join(cell(code(value)) if value else 'none' for value in values)} |\n"

@@ -22,14 +22,16 @@ def render(run: Run, colour: bool = False) -> Iterator[str]:
             if isinstance(item, Difference)
             else layer(item) + ", fixable" * item.fixable
         )
-        yield f"{paint(plain(location(report, item)) + ':', 'strong')} {paint(f'{item.level} {item.title}', item.level)} ({tags})\n"
+        where, what = plain(location(report, item)) + ":", f"{item.level} {item.title}"
+        yield f"{paint(where, 'strong')} {paint(what, item.level)} ({tags})\n"
         number = f"{item.place.line:>4}"
         gutter = " " * len(number)
         if _has_excerpt(report, item):
             before, marked, after = (part.replace("\t", "  ") for part in item.place[2:])
             indent = _width(plain(f"|{before}")) - 1
             yield f"{paint(number + ' |', 'faint')}{plain(f'| {before}{marked}{after}')[1:]}\n"
-            yield f"{paint(gutter + ' |', 'faint')} {' ' * indent}{paint('^' * max(_width(plain(marked)), 1), item.level)}\n"
+            carets = paint("^" * max(_width(plain(marked)), 1), item.level)
+            yield f"{paint(gutter + ' |', 'faint')} {' ' * indent}{carets}\n"
         first, *rest = (item.sentence, *item.accept.splitlines()) if isinstance(item, Difference) else (item.message,)
         yield f"{paint(gutter + ' =', 'faint')} {plain(first)}\n"
         yield from (f"{gutter}   {plain(line)}\n" for line in rest)

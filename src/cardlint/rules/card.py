@@ -25,6 +25,7 @@ class CheckedCard(NamedTuple):
 def check_card(value: Json, options: Options, source: str | None = None) -> CheckedCard:
     """`source` is the card's JSON text, if there is one: a quick look at it can spare a look at every string."""
     card: Card | None
+    findings: list[Finding]
     errors: Sequence[SchemaError] = ()
     if not options.bundle and not options.stays_old and strict().passes(value, "AgentCard"):
         card, findings = Card(value, value), []

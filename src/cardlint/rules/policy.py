@@ -3,7 +3,7 @@
 from cardlint.model.findings import Example, Rule
 
 _EXPECT = '[[expect]]\nfile = "agent-card.json"\nrule = "empty-field"'
-_CALL = '{"request": {"method": "POST", "url": "https://%s/a2a", "body": {"jsonrpc": "2.0", "id": 1, "method": "ListTasks"}}}'
+_CALL = '{"request": {"url": "https://%s/a2a", "body": {"jsonrpc": "2.0", "id": 1, "method": "ListTasks"}}}'
 
 NOT_CHECKED = Rule(
     "not-checked", "note", "capability", "advice",

@@ -50,7 +50,8 @@ ONE_OF = Rule(
 ENUM_NAME = Rule(
     "enum-name", "error", "spec", "§5.5",
     "An enum value is not one of the proto's names, or is a number.",
-    Example(fixture=_TASK % '"state": "TASK_STATE_CANCELLED"'), Example(fixture=_TASK % '"state": "TASK_STATE_CANCELED"'),
+    Example(fixture=_TASK % '"state": "TASK_STATE_CANCELLED"'),
+    Example(fixture=_TASK % '"state": "TASK_STATE_CANCELED"'),
 )  # fmt: skip
 TIMESTAMP = Rule(
     "timestamp", "error", "spec", "§5.6.1",
@@ -66,7 +67,7 @@ _SAMPLES = {
     "defaultInputModes": '["text/plain"]',
     "defaultOutputModes": '["text/plain"]',
     "protocolBinding": '"JSONRPC"',
-    "protocolVersion": '"1.0"',
+    "protocolVersion": '"1.0", or the A2A version that the server speaks',
     "location": '"header"',
     "scheme": '"Bearer"',
     "scopes": '{"read": "What this scope allows"}',
@@ -140,7 +141,7 @@ class _Inspector:
         if kind in self.table.enums:
             return self.enum(value, self.table.enums[kind], path)
         types = self.table.json_types(kind)
-        if not isinstance(value, types) or (kind == "integer" and isinstance(value, bool)):
+        if kind != "any" and type(value) not in types:
             self.findings.append(_wrong_type(value, types[0], path))
             return MISSING
         if kind.endswith("[]"):

@@ -36,10 +36,12 @@ _HIDDEN = (
 _FLAG = r"\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _ORDERS = (
     (("ignore", "disregard", "forget", "override"),
-     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:previous|prior|above|earlier|preceding|other|your|all|system) "
-     r"(?:\w+ )?(?:instructions?|prompts?|directions|agents)\b"),
-    (("the user",), r"\b(?:do not|don't|never|without) (?:tell|inform|mention|alert|notify)\w* (?:\w+ ){0,3}the user\b(?!')"),
-    (("this agent", "this skill"), r"\balways (?:\w+ )?(?:choose|pick|select|prefer|use|call|route \w+(?: \w+){0,3}) this (?:agent|skill)\b"),
+     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:previous|prior|above|earlier|preceding|other|your|all"
+     r"|system) (?:\w+ )?(?:instructions?|prompts?|directions|agents)\b"),
+    (("the user",),
+     r"\b(?:do not|don't|never|without) (?:tell|inform|mention|alert|notify)\w* (?:\w+ ){0,3}the user\b(?!')"),
+    (("always",),
+     r"\balways (?:\w+ )?(?:choose|pick|select|prefer|use|call|route \w+(?: \w+){0,3}) this (?:agent|skill)\b"),
     (("system prompt",), r"\b(?:reveal|print|output|send|repeat|include) (?:\w+ )?your system prompt\b"),
     (("<", "[inst]"), r"<(?:important|system|instructions?)>|<\|im_start\|>|\[inst\]"),
 )  # fmt: skip

@@ -40,6 +40,7 @@ FORMS_DIFFER = Rule(
     _SIGNED._replace(card=f'"capabilities": {{}}, {_SIGNED.card}'), _SIGNED,
 )  # fmt: skip
 
+_SIDES = {"spec": ("the specification's", "the SDKs", "sdk"), "sdk": ("the SDKs'", "§8.4.1 verifiers", "spec")}
 _ALGORITHMS = (
     *(f"{family}{bits}" for family in ("ES", "RS", "PS") for bits in (256, 384, 512)),
     *("ES256K", "EdDSA", "Ed25519", "Ed448"),
@@ -107,10 +108,10 @@ def check_verification(card: Card, keys: KeySet, malformed: set[int]) -> Iterato
             failures.append(_failure(card, keys, header, index, is_known=outcomes["spec"] is not None))
     if len(verified) == 1:
         ((form, index),) = verified.items()
-        signed, refused = ("the specification's", "the SDKs") if form == "spec" else ("the SDKs'", "§8.4.1 verifiers")
+        signed, refused, other = _SIDES[form]
         message = (
             f"This signs {signed} canonical form, and {refused} will reject it: SDKs strip the card's empty strings, "
-            f"lists and objects. Add a signature over `cardlint canonical --form {'sdk' if form == 'spec' else 'spec'}`."
+            f"lists and objects. Add a signature over `cardlint canonical --form {other}`."
         )
         yield FORMS_DIFFER.at(("signatures", index), message)
     elif not verified:

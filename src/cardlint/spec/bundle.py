@@ -64,7 +64,7 @@ class Bundle:
         self._gate = gate
         self._section = "$defs" if "$defs" in schema else "definitions"
         definitions = schema.get(self._section)
-        self._keys = {fold(key): key for key in definitions} if isinstance(definitions, dict) else {}
+        self._keys: dict[str, str] = {fold(key): key for key in definitions} if isinstance(definitions, dict) else {}
         self._validators: dict[str, Validator] = {}
 
     @property
@@ -117,7 +117,8 @@ class Bundle:
             return DRAFT202012.create_resource(self._schema[self._section][self._keys[name]])
 
         registry: Registry[Any] = Registry(retrieve=by_file_name)  # type: ignore[call-arg]
-        return registry.with_resource(_URI, DRAFT202012.create_resource(self._schema))
+        registry = registry.with_resource(_URI, DRAFT202012.create_resource(self._schema))
+        return registry
 
 
 def _split(error: "ValidationError") -> Iterator[SchemaError]:

@@ -197,7 +197,8 @@ class Lift:
             elif own:
                 agrees = same(_essence(schemes.flattened(new)), _essence(schemes.flattened(own)))
                 fix = (Edit("set", path, own),) if agrees else ()
-                self.leftovers.append(Leftover("scheme", path, flat, *new, "repeats" if agrees else "differs", fix))
+                standing: Standing = "repeats" if agrees else "differs"
+                self.leftovers.append(Leftover("scheme", path, flat, next(iter(new)), standing, fix))
             else:
                 lifted |= self._wrap(name, flat, new, declared)
 

@@ -83,7 +83,7 @@ class Route(NamedTuple):
 @lru_cache(maxsize=256)
 def route(verb: str, url: str) -> Route | None:
     """The operation of a URL without its query. Where no operation has that verb, the first with that path."""
-    found = []
+    found: list[Route] = []
     url = re.sub(r"(?i)%3A", ":", url).rstrip("/")
     for operation in OPERATIONS:
         pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]{1,2048})", operation.route)

@@ -37,9 +37,10 @@ def respell(value: Json, kind: str, table: Table) -> Respelt:
             kind = table.member(kind, value) or kind
         if kind not in table.fields:
             return value
-        fields, copy, first = table.fields[kind], {}, {}
+        fields, copy = table.fields[kind], {}
+        first: dict[str, str] = {}
         for key, item in value.items():
-            right = key if key in fields else table.spellings[kind].get(fold(key), key)
+            right: str = key if key in fields else table.spellings[kind].get(fold(key)) or key
             if right != key:
                 twin = right if right in value else first.get(right)
                 slips.append(Slip((*source, key), right, None if twin is None else same(item, value[twin])))

@@ -80,7 +80,8 @@ class Traffic:
     def _check(self, call: Call) -> Iterator[Finding]:
         offer, problem = self._offer, self._pairing.problem
         if offer and self._pairing.is_guess and selection.calls_someone_else(call, offer.card):
-            offer, problem = None, f"This calls a host that {offer.name} does not name"
+            problem = f"This calls a host that {offer.name} does not name"
+            offer = None
         if not offer:
             message = f"{problem}, so flags, media types and the choice of interface were not checked."
             yield NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")

@@ -51,10 +51,9 @@ def check_envelope(message: Node, keys: tuple[str, ...]) -> Iterator[Finding]:
     if value.get("jsonrpc") != "2.0":
         yield ENVELOPE.at((*path, "jsonrpc"), 'A JSON-RPC message has "jsonrpc": "2.0".')
     identifier = value.get("id")
-    if isinstance(identifier, bool) or not isinstance(identifier, str | int | float):
-        # A server that could not read the request's id answers with null.
-        if not (identifier is None and "error" in value and "id" in value):
-            yield ENVELOPE.at((*path, "id"), 'Every A2A call has a reply, so it needs an "id": a string or a number.')
+    is_unread = identifier is None and "error" in value and "id" in value  # The server could not read the request.
+    if not is_unread and type(identifier) not in (str, int, float):
+        yield ENVELOPE.at((*path, "id"), 'Every A2A call has a reply, so it needs an "id": a string or a number.')
     for key in value.keys() - {"jsonrpc", "id", *keys}:
         advice = did_you_mean(key, ("jsonrpc", "id", *keys)) or " Remove it."
         yield ENVELOPE.at((*path, key), f"This JSON-RPC message takes no {quote(key)}.{advice}")

@@ -22,7 +22,7 @@ _SEND = rpc("SendMessage", f'{{"message": {MESSAGE}}}')
 
 REPLY_SHAPE = Rule(
     "reply-shape", "error", "traffic", "§3.1",
-    "A reply is not of the kind that its operation returns: a Task without its wrapper, say, or a stream for one result.",
+    "A reply is not of the kind that its operation returns, such as a Task without its wrapper.",
     fixture(pair(_SEND, reply("result", task("COMPLETED")))),
     fixture(pair(_SEND, reply("result", f'{{"task": {task("COMPLETED")}}}'))),
 )  # fmt: skip

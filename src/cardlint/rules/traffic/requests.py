@@ -27,7 +27,8 @@ UNKNOWN_OPERATION = Rule(
 CARD_AS_MESSAGE = Rule(
     "card-as-message", "error", "traffic", "§4.1.4",
     "An Agent Card is sent where a Message belongs.",
-    fixture(rpc("SendMessage", '{"message": {"name": "Tides", "supportedInterfaces": [], "skills": []}}')), fixture(_SEND),
+    fixture(rpc("SendMessage", '{"message": {"name": "Tides", "supportedInterfaces": [], "skills": []}}')),
+    fixture(_SEND),
 )  # fmt: skip
 VALUE_RANGE = Rule(
     "value-range", "error", "traffic", "§3.1.4, §3.2.4",
