@@ -57,13 +57,18 @@ def check(arguments: Namespace) -> bool:
                 raise UsageError(f"There is no file or folder {argument}.")
     if job.fix and given:
         raise UsageError("--fix rewrites files. Save the document to a file first.")
-    job = job._replace(paths=list(dict.fromkeys(paths)), given=given, scope=scope, previous=base)
+    job = job._replace(paths=list(dict.fromkeys(paths)), given=given, scope=scope, previous=base, workers=_cores())
     _require_expected_files(job)
     result = run(job)
     if not result.reports:
         reason = f" {result.skipped[0][0]}: {result.skipped[0][1].rstrip('.')}." if len(result.skipped) == 1 else ""
         raise UsageError(f"Found no Agent Card or A2A fixture to check.{reason}")
     return emit(arguments, result)
+
+
+def _cores() -> int:
+    """How many processes may share the work. Forking is safe on Linux only."""
+    return min(len(os.sched_getaffinity(0)), 8) if sys.platform == "linux" else 1
 
 
 def _require_expected_files(job: Job) -> None:

@@ -54,6 +54,7 @@ class Job(NamedTuple):
     only_new: bool = False
     fix: bool = False
     dry_run: bool = False
+    workers: int = 1
     progress: Callable[[int, int], None] | None = None
     verdicts: bool = False
     replacements: bool = False

@@ -1,7 +1,8 @@
 """The one engine: from a job to its reports."""
 
+import copy
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cardlint.engine.checker import Checked, Checker
@@ -21,6 +22,8 @@ from cardlint.readers.recognise import is_candidate
 if TYPE_CHECKING:
     from cardlint.engine.history import History
 
+_FILES_PER_WORKER = 200  # With fewer, a fork costs more than it saves.
+
 
 def run(job: Job) -> Run:
     return Engine(job).run()
@@ -38,7 +41,14 @@ class Engine:
     def run(self) -> Run:
         job = self.job
         reports = [self.report(*self.read_given(given)) for given in job.given]
-        if job.previous is None:
+        workers = 1 if job.fix else min(job.workers, len(job.paths) // _FILES_PER_WORKER)
+        if job.previous is None and workers > 1:
+            from cardlint.engine.parallel import in_parallel
+
+            for found, skipped in in_parallel(self._share, job.paths, workers):
+                reports += found
+                self.skipped += skipped
+        elif job.previous is None:
             reports += [self.report(path, document, may_fix=True) for path, document in self._load(job.paths)]
         else:
             from cardlint.engine.history import History, dependants
@@ -50,6 +60,14 @@ class Engine:
             reports += [self.report(path, one, history, may_fix=path in asked) for path, one in documents.items()]
             reports += filter(None, (self._removal(path, old, history) for path, old in history.gone))
         return self.finish(reports)
+
+    def _share(self, paths: Sequence[str], is_first: bool) -> tuple[list[Report], list[tuple[str, str]]]:
+        """One worker's part. The first one's progress stands for all."""
+        show, total = self.job.progress, len(self.job.paths)
+        progress = (lambda done, _: show(done * total // len(paths), total)) if show and is_first else None
+        engine = copy.copy(self)
+        engine.job, engine.skipped = self.job._replace(progress=progress), []
+        return [engine.report(path, document) for path, document in engine._load(paths)], engine.skipped
 
     def finish(self, reports: list[Report]) -> Run:
         return Run(reports, self.skipped, self.job.fail_on or self.job.config.fail_on)

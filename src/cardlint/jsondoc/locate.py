@@ -4,13 +4,14 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from typing import NamedTuple
 
 from cardlint.model.values import Path
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SKIP = json.JSONDecoder().raw_decode
+_GAP = re.compile(r"[ \t\r\n]*+[,:]?[ \t\r\n]*+").match
+_SCAN = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 
 
 class Span(NamedTuple):
@@ -34,32 +35,29 @@ class JsonText:
         self._has_duplicates = has_duplicates
         self._scans: dict[int, tuple[dict[str | int, Span], Iterator[tuple[str | int, Span]]]] = {}
 
-    def _skip_space(self, offset: int) -> int:
-        match = _SPACE.match(self.text, offset)
-        return match.end() if match else offset
+    def _skip_gap(self, offset: int) -> int:
+        """Past white space and one comma or colon."""
+        return _GAP(self.text, offset).end()  # type: ignore[union-attr]
 
     def value_end(self, offset: int) -> int:
-        return _SKIP(self.text, offset)[1]
+        return int(_SCAN(self.text, offset)[1])
 
     def _unnamed(self, offset: int) -> Span:
         return Span(offset, offset + 1 if self.text[offset] in "{[" else self.value_end(offset), offset)
 
     def children(self, container: int) -> Iterator[tuple[str | int, Span]]:
         """The members or items of the value at an offset."""
-        text, index = self.text, 0
-        if text[container] not in "{[":
-            return
-        at = self._skip_space(container + 1)
-        while text[at] not in "}]":
-            if text[container] == "{":
+        text, skip, index = self.text, self._skip_gap, 0
+        opener = text[container]
+        at = skip(container + 1) if opener in "{[" else 0
+        while at and text[at] not in "}]":
+            if opener == "{":
                 key, end = scanstring(text, at + 1)
-                span = Span(at, end, self._skip_space(self._skip_space(end) + 1))
+                span = Span(at, end, skip(end))
             else:
                 key, span, index = index, self._unnamed(at), index + 1
             yield key, span
-            at = self._skip_space(self.value_end(span.value))
-            if text[at] == ",":
-                at = self._skip_space(at + 1)
+            at = skip(_SCAN(text, span.value)[1])
 
     def _child(self, container: int, step: str | int) -> Span | None:
         if container not in self._scans:
@@ -72,7 +70,7 @@ class JsonText:
 
     def locate(self, path: Path) -> Span:
         """Where a path is, or else its nearest existing parent."""
-        span = self._unnamed(self._skip_space(0))
+        span = self._unnamed(self._skip_gap(0))
         for step in path:
             child = self._child(span.value, step)
             if child is None:
@@ -111,8 +109,9 @@ class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        breaks = r"\r\n?|\n" if "\r" in text else r"\n"
-        self._starts = [0, *[match.end() for match in re.finditer(breaks, text)]]
+        if "\r" in text:
+            text = text.replace("\r\n", " \n").replace("\r", "\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)

@@ -7,7 +7,10 @@ use: a clean file pays only for a few substring searches.
 import re
 from collections.abc import Iterable, Iterator
 
+from cardlint.model.needles import Needles
+
 _NAMES = "password|passwd|secret|token|credentials?|authorization|cookie|(?:api|access|private|secret|signing)[_-]?key"
+_NAME_ENDS = ("token", "secret", "password", "passwd", "credential", "credentials", "authorization", "cookie", "key")
 _NOT_NAMES = ("pagetoken", "nexttoken", "continuationtoken", "progresstoken", "idempotencykey", "websocketkey")
 _TOKEN = "an access token"
 
@@ -27,16 +30,21 @@ _SHAPES = (
     (_TOKEN, ("xox", "glpat-"), r"\b((?:xox[abeprs]|glpat)-[\w-]{16,}+)"),
     (_TOKEN, ("aiza", "ya29."), r"\b((?:AIza|ya29\.)[\w-]{30,}+)"),
     ("a password", ("@",), r"""://[^\s/?#:"\\]*+:([^\s/?#"\\]{1,512})@"""),
-    ("a credential", ("=",), rf"""(?i)[?&;](?:[\w-]{{0,24}}(?:{_NAMES})|key|sig)=([^\s&#"'\\]++)"""),
+    (
+        "a credential",
+        tuple(f"{end}=" for end in (*_NAME_ENDS, "sig")),
+        rf"""(?i)[?&;](?:[\w-]{{0,24}}(?:{_NAMES})|key|sig)=([^\s&#"'\\]++)""",
+    ),
     ("a credential", ("bearer ", "basic "), r"(?i)\b(?:bearer|basic) ++(?=[a-z._~+/=-]{0,64}[0-9])([\w.~+/=-]{16,}+)"),
 )
-_NAME_ENDS = ("token", "secret", "passw", "credential", "authorization", "cookie", "key")
-_LITERALS = tuple(literal for _, literals, _ in _SHAPES for literal in literals)
+_ANY_SHAPE = Needles(literal for _, literals, _ in _SHAPES for literal in literals)
+_ANY_NAME = Needles(_NAME_ENDS)
+_ANY_KEY = Needles(f'{end}"' for end in _NAME_ENDS)
 
-# Values that a name marks as a credential, as JSON, HAR, YAML and .http write them, and anyone's name in a URL.
-_NAMED = (
-    r"""(?i)(?:%s|[_-]key)\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+\[?\s*+\\*+["']((?:[^"\\\n]|\\[^"])++)""" % _NAMES,  # noqa: UP031
-    rf"(?im)^[ \t@]*+[\w-]{{0,40}}(?:{_NAMES}|[_-]key)[ \t]*+[:=][ \t]*+(?:\r?\n[ \t]*+- )?(\S[^\r\n]*+)",
+# What follows a credential's name: its value as JSON and HAR write it (1), or as YAML and .http do (2).
+_AFTER_NAME = (
+    r"""(?:\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+\[?\s*+\\*+["']((?:[^"\\\n]|\\++(?!"))++)"""
+    r"|[ \t]*+[:=][ \t]*+(?:\r?\n[ \t]*+- )?(?=(\S)))"
 )
 _USERINFO = r"""://([^\s/?#"\\]{1,1024})@"""
 _RANDOM = r"(?<![\w+/=-])(?=[A-Za-z_+/=-]*+[0-9])([\w+/=-]{20,}+)"
@@ -63,7 +71,7 @@ def is_dummy(value: str) -> bool:
 def names_a_credential(name: str, header: bool = False) -> bool:
     """Whether a key's or a header's name says that its value is a credential."""
     name = name[-64:].lower()
-    if not any(end in name for end in (*_NAME_ENDS, "auth")) or re.sub(r"[_-]", "", name).endswith(_NOT_NAMES):
+    if not name.endswith((*_NAME_ENDS, "auth")) or re.sub(r"[_-]", "", name).endswith(_NOT_NAMES):
         return False
     return re.search(rf"(?:{_NAMES}|-key|-auth)$" if header else rf"(?:{_NAMES})$", name) is not None
 
@@ -91,31 +99,35 @@ def _basic_password(encoded: str) -> str:
 
 def might_hold_secret(source: str, lowered: str) -> bool:
     """A quick test of JSON source. False is certain; True means that its values need a look."""
-    if _has_name(lowered) and _names_a_string(lowered):
+    if _ANY_KEY.occur_in(lowered) and any(_named_values(lowered)):
         return True
-    if not any(map(lowered.__contains__, _LITERALS)):
-        return False
-    return "kty" in lowered or any(_shapes(source.replace("\\n", "  "), lowered))
+    return _ANY_SHAPE.occur_in(lowered) and ("kty" in lowered or any(_shapes(source.replace("\\n", "  "), lowered)))
 
 
-def _names_a_string(lowered: str) -> bool:
-    return re.search(rf'(?:{_NAMES})\\*+"\s*+:\s*+\\*+"', lowered) is not None
-
-
-def _has_name(lowered: str) -> bool:
-    return any(map(lowered.__contains__, _NAME_ENDS))
+def _named_values(lowered: str) -> Iterator[tuple[int, int]]:
+    """The range of each value that stands under a credential's name."""
+    for end in _NAME_ENDS if _ANY_NAME.occur_in(lowered) else ():
+        for match in re.finditer(end + _AFTER_NAME, lowered) if end in lowered else ():
+            before = lowered[max(match.start() - 64, 0) : match.start()]
+            name = re.split(r"[^\w-]", before)[-1]
+            if not names_a_credential(name + end, header=True):
+                continue
+            if match[1]:
+                yield match.span(1)
+            elif re.search(r"(?:\A|\n)[ \t@]*+\Z", before.removesuffix(name)):
+                line_end = lowered.find("\n", match.end())
+                yield match.end(), len(lowered) if line_end < 0 else line_end
 
 
 def _shapes(text: str, lowered: str) -> Iterator[tuple[str, re.Match[str]]]:
-    for kind, literals, pattern in _SHAPES:
+    for kind, literals, pattern in _SHAPES if _ANY_SHAPE.occur_in(lowered) else ():
         if any(map(lowered.__contains__, literals)):
             yield from ((kind, match) for match in re.finditer(pattern, text))
 
 
 def secret_in(text: str) -> str | None:
     """What kind of secret the text holds, going by shape alone."""
-    lowered = text.lower()
-    for kind, match in _shapes(text, lowered) if any(map(lowered.__contains__, _LITERALS)) else ():
+    for kind, match in _shapes(text, text.lower()):
         if kind == "a credential":
             real = is_credential("", match[0] if match[0][0] in "bB" else match[1])
         else:
@@ -133,10 +145,12 @@ def mask(text: str, known: Iterable[tuple[int, int]] = (), unparsed: bool = Fals
     """
     # Spaces in place of escaped line breaks let a pattern see the start of a word in JSON source.
     plain = text.replace("\\n", "  ")
-    lowered = plain.lower()
-    patterns = [*(_NAMED if _has_name(lowered) else ()), *[_USERINFO] * ("@" in text), *[_RANDOM] * unparsed]
-    spans = [*known, *(match.span(1) for _, match in _shapes(plain, lowered))]
-    spans += [match.span(1) for pattern in patterns for match in re.finditer(pattern, plain)]
+    lowered = plain.replace("İ", "I").lower()  # The one letter whose lower case is longer.
+    spans = [*known, *_named_values(lowered), *(match.span(1) for _, match in _shapes(plain, lowered))]
+    for pattern in [_USERINFO] * ("@" in text) + [_RANDOM] * unparsed:
+        spans += [match.span(1) for match in re.finditer(pattern, plain)]
+    if not spans:
+        return text
     pieces, done = [], 0
     for start, end in sorted(spans):
         if end > done:

@@ -30,7 +30,7 @@ def is_candidate(name: str) -> bool:
 
 
 def has_card_name(name: str) -> bool:
-    return fold(name.rpartition("/")[2].rpartition("\\")[2]) == "agentcard.json"
+    return name[-6:-5] in "dD" and fold(name.rpartition("/")[2].rpartition("\\")[2]) == "agentcard.json"
 
 
 def is_card(value: Json) -> bool:

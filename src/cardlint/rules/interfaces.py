@@ -7,7 +7,7 @@ from cardlint.model.findings import Edit, Example, Finding, Rule
 from cardlint.model.values import Object, Path
 from cardlint.model.wording import closest, listed, quote
 from cardlint.spec import terms
-from cardlint.spec.addresses import address
+from cardlint.spec.addresses import address, is_plain_https
 from cardlint.spec.card import Card
 
 
@@ -82,8 +82,6 @@ TEMPLATE = Rule(
     _card(_entry("${BASE_URL}/a2a")), _GOOD,
 )  # fmt: skip
 
-_PLAIN_URL = re.compile(r"https://(?:[a-z0-9-]+\.)+(?!local|internal|lan|arpa)[a-z]{2,}(?:/[a-z0-9/.-]*)?")
-
 
 def template(value: str, path: Path) -> Finding:
     return TEMPLATE.at(path, f"{quote(value)} is a template, so it is not checked. Check the rendered card too.")
@@ -94,7 +92,7 @@ def check_interfaces(card: Card, is_published: bool) -> Iterator[Finding]:
     for index, entry in enumerate(card.value.get("supportedInterfaces", ())):
         path = ("supportedInterfaces", index)
         url, name, version = entry.get("url", ""), entry.get("protocolBinding", ""), entry.get("protocolVersion", "")
-        if not _PLAIN_URL.fullmatch(url) and url.strip():
+        if not is_plain_https(url) and url.strip():
             yield from _check_url(url, terms.binding(name), is_published, (*path, "url"))
         if name not in terms.BINDINGS and name.strip():
             yield from check_binding(name, (*path, "protocolBinding"))

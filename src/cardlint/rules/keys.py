@@ -105,7 +105,7 @@ def meant_key(key: str, kind: str, owner: Object, table: Table) -> str | None:
 def unknown_key(path: Path, kind: str, owner: Object, table: Table) -> Finding:
     key = str(path[-1])
     start = f"{kind} has no key {quote(key)}."
-    if table.unions:
+    if table.is_old:
         meant = meant_key(key, kind, owner, table)
         return IGNORED_KEY.at(path, f"{start} 0.3 peers ignore it. " + (f'Write "{meant}".' if meant else "Remove it."))
     if key == "kind" and (kind in _OLD_KIND or kind == "Part"):

@@ -7,7 +7,7 @@ from cardlint.model.values import Object, Path
 from cardlint.model.wording import did_you_mean, quote
 from cardlint.rules.interfaces import template
 from cardlint.spec import schemes, terms
-from cardlint.spec.addresses import address
+from cardlint.spec.addresses import address, is_plain_https
 from cardlint.spec.card import Card
 
 
@@ -97,7 +97,7 @@ def is_https(url: object) -> bool:
 
 def _check_urls(members: Object, path: Path) -> Iterator[Finding]:
     for key, url in members.items():
-        if not key.endswith("Url") or not url.strip():
+        if not key.endswith("Url") or is_plain_https(url) or not url.strip():
             continue
         if terms.is_template(url):
             yield template(url, (*path, key))

@@ -8,7 +8,7 @@ from cardlint.model.findings import Edit, Example, Finding, Rule
 from cardlint.model.values import MISSING, Json, Object, Path
 from cardlint.model.wording import closest, fold, listed, quote, type_name
 from cardlint.rules import keys
-from cardlint.spec.bundle import Bundle, SchemaError, pinned
+from cardlint.spec.bundle import Bundle, SchemaError, pinned, strict
 from cardlint.spec.table import CURRENT, Table, table
 
 _TASK = '{"id": "t-1", "status": {%s}}'
@@ -130,13 +130,15 @@ def _label(path: Path) -> str:
 class _Inspector:
     def __init__(self, fields: Table) -> None:
         self.table = fields
-        self.is_old = bool(fields.unions)
+        self.is_old = fields.is_old
         self.findings: list[Finding] = []
         self.unknown: dict[Path, Finding] = {}
 
     def visit(self, value: Json, kind: str, path: Path) -> Json:
         """The view of a value, or MISSING."""
         if kind == "string" and type(value) is str:
+            return value
+        if path and kind in self.table.fields and not self.is_old and strict().passes(value, kind):
             return value
         if kind in self.table.enums:
             return self.enum(value, self.table.enums[kind], path)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cardlint.model import secrets
 from cardlint.model.findings import Example, Finding, Rule
+from cardlint.model.needles import Needles
 from cardlint.model.values import Json, Node, Path, walk
 from cardlint.model.wording import quote
 from cardlint.rules.parsing import INVALID_ENCODING
@@ -45,7 +46,7 @@ _ORDERS = (
     (("system prompt",), r"\b(?:reveal|print|output|send|repeat|include) (?:\w+ )?your system prompt\b"),
     (("<", "[inst]"), r"<(?:important|system|instructions?)>|<\|im_start\|>|\[inst\]"),
 )  # fmt: skip
-_ORDER_WORDS = tuple(word for words, _ in _ORDERS for word in words)
+_ORDER_WORDS = Needles(word for words, _ in _ORDERS for word in words)
 
 
 def is_private_key(value: Json) -> bool:
@@ -98,9 +99,10 @@ def _hidden_character(text: str) -> str | None:
 
 
 def _order(lowered: str) -> str | None:
-    if any(map(lowered.__contains__, _ORDER_WORDS)):
+    if _ORDER_WORDS.occur_in(lowered):
+        spaced = " ".join(lowered.split())
         for words, pattern in _ORDERS:
-            if any(map(lowered.__contains__, words)) and (found := re.search(pattern, " ".join(lowered.split()))):
+            if any(map(spaced.__contains__, words)) and (found := re.search(pattern, spaced)):
                 return found[0]
     return None
 

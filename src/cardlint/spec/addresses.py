@@ -8,6 +8,10 @@ from urllib.parse import unquote, urlsplit
 
 Reach = Literal["public", "private", "loopback", "wildcard"]
 _PRIVATE_ENDINGS = (".local", ".internal", ".lan", ".home.arpa")
+# Most URLs are public HTTPS with nothing odd in them, and need not be taken apart to see it.
+is_plain_https = re.compile(
+    r"https://(?:[a-z0-9-]+\.)+(?!local|internal|lan|arpa)[a-z]{2,}(?:/[a-z0-9/.-]*)?"
+).fullmatch
 
 
 class Address(NamedTuple):
@@ -29,10 +33,12 @@ class Address(NamedTuple):
     def reach(self) -> Reach:
         if self.host == "localhost" or self.host.endswith(".localhost"):
             return "loopback"
+        if ":" not in self.host and not self.host[-1:].isdigit():
+            return "private" if self.host.endswith(_PRIVATE_ENDINGS) else "public"
         try:
             ip = ipaddress.ip_address(self.host)
         except ValueError:
-            return "private" if self.host.endswith(_PRIVATE_ENDINGS) else "public"
+            return "public"
         ip = getattr(ip, "ipv4_mapped", None) or ip
         if ip.is_unspecified or ip.is_loopback:
             return "loopback" if ip.is_loopback else "wildcard"

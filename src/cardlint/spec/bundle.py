@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _URI = "urn:cardlint:bundle"
 
+Steps = dict[int, dict[Any, None]]
+
 
 class SchemaError(NamedTuple):
     """`wanted` is the keyword's value in the schema."""
@@ -37,16 +39,32 @@ class Gate:
     def __init__(self, file_name: str, formats: bool = False) -> None:
         self.schema = read_schema(file_name)
         self._formats = formats
-        self._validators: dict[str, Any] = {}
+        self._validators: dict[str, jsonschema_rs.Validator] = {}
+
+    def _validator(self, definition: str) -> jsonschema_rs.Validator:
+        schema = {**self.schema, "$ref": f"#/$defs/{definition}"}
+        self._validators[definition] = jsonschema_rs.validator_for(schema, validate_formats=self._formats)
+        return self._validators[definition]
 
     def passes(self, value: Json, definition: str) -> bool:
-        if definition not in self._validators:
-            schema = {**self.schema, "$ref": f"#/$defs/{definition}"}
-            self._validators[definition] = jsonschema_rs.validator_for(schema, validate_formats=self._formats)
         try:
-            return bool(self._validators[definition].is_valid(value))
+            return (self._validators.get(definition) or self._validator(definition)).is_valid(value)
         except ValueError:  # A lone surrogate, which Rust's strings cannot hold.
             return False
+
+    def failing_steps(self, value: Json, definition: str) -> Steps | None:
+        """For each container on the way to an error, by its `id`, the keys or indexes that lead there."""
+        steps: Steps = {}
+        try:
+            for error in self._validators[definition].iter_errors(value):
+                node = value
+                for step in error.instance_path:
+                    key = step if isinstance(node, list) else str(step)
+                    steps.setdefault(id(node), {})[key] = None
+                    node = node[key]
+        except (ValueError, LookupError):
+            return None
+        return steps
 
 
 @cache
@@ -66,10 +84,7 @@ class Bundle:
         definitions = schema.get(self._section)
         self._keys: dict[str, str] = {fold(key): key for key in definitions} if isinstance(definitions, dict) else {}
         self._validators: dict[str, Validator] = {}
-
-    @property
-    def is_ours(self) -> bool:
-        return self._gate is not None
+        self._failing: Steps | None = None  # For the value in hand. None has jsonschema read all of it.
 
     def key(self, definition: str) -> str:
         if fold(definition) not in self._keys:
@@ -83,6 +98,7 @@ class Bundle:
 
         if definition not in self._validators:
             self._validators[definition] = self._validator(definition)
+        self._failing = self._gate.failing_steps(value, definition) if self._gate else None
         try:
             found = [one for error in self._validators[definition].iter_errors(value) for one in _split(error)]
         except Unresolvable as error:
@@ -98,12 +114,22 @@ class Bundle:
         if not self._gate:
             start = {"$ref": f"{_URI}#/{self._section}/{self.key(definition)}"}
             return Draft202012Validator(start, registry=self._registry())
-        gate, follow = self._gate, Draft202012Validator.VALIDATORS["$ref"]
+        every = Draft202012Validator.VALIDATORS
 
-        def follow_if_failing(validator: "Validator", ref: str, instance: Json, parent: Json) -> Any:
-            return () if gate.passes(instance, ref.rpartition("/")[2]) else follow(validator, ref, instance, parent)
+        def properties(validator: Any, members: Object, instance: Json, parent: Json) -> Any:
+            # An object with no `type` is the `if` of a 0.3 union, which must see its tag whether it fails or not.
+            if self._failing is not None and "type" in parent:
+                members = {key: members[key] for key in self._failing.get(id(instance), ()) if key in members}
+            return every["properties"](validator, members, instance, parent)
 
-        gated = validators.extend(Draft202012Validator, {"$ref": follow_if_failing})  # type: ignore[no-untyped-call]
+        def items(validator: Any, item: Json, instance: Json, parent: Json) -> Any:
+            if self._failing is None:
+                return every["items"](validator, item, instance, parent)
+            return (
+                e for i in self._failing.get(id(instance), ()) for e in validator.descend(instance[i], item, path=i)
+            )
+
+        gated = validators.extend(Draft202012Validator, {"properties": properties, "items": items})  # type: ignore[no-untyped-call]
         validator: Validator = gated({**schema, "$defs": self._schema["$defs"]}, registry=self._registry())
         return validator
 
@@ -117,8 +143,8 @@ class Bundle:
             return DRAFT202012.create_resource(self._schema[self._section][self._keys[name]])
 
         registry: Registry[Any] = Registry(retrieve=by_file_name)  # type: ignore[call-arg]
-        registry = registry.with_resource(_URI, DRAFT202012.create_resource(self._schema))
-        return registry
+        whole: Registry[Any] = registry.with_resource(_URI, DRAFT202012.create_resource(self._schema))
+        return whole
 
 
 def _split(error: "ValidationError") -> Iterator[SchemaError]:

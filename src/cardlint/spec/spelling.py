@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cardlint.model.values import Json, Origins, Path, same
 from cardlint.model.wording import fold
+from cardlint.spec.bundle import strict
 from cardlint.spec.table import Table
 
 
@@ -35,7 +36,7 @@ def respell(value: Json, kind: str, table: Table) -> Respelt:
             return {key: visit(item, kind[:-2], (*source, key), (*path, key)) for key, item in value.items()}
         if kind in table.unions:
             kind = table.member(kind, value) or kind
-        if kind not in table.fields:
+        if kind not in table.fields or (path and not table.is_old and strict().passes(value, kind)):
             return value
         fields, copy = table.fields[kind], {}
         first: dict[str, str] = {}

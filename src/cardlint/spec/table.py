@@ -36,6 +36,7 @@ class Table:
         self.oneofs: dict[str, list[str]] = content["oneofs"]
         self.enums: dict[str, list[str]] = content["enums"]
         self.unions: dict[str, Object] = content["unions"]
+        self.is_old = bool(self.unions)
 
     @cached_property
     def spellings(self) -> dict[str, dict[str, str]]:
