@@ -4,12 +4,15 @@ import contextlib
 import copy
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from cardlint.cli.main import main
+from cardlint.spec.jws import encode
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "cardlint"]
@@ -28,7 +31,7 @@ OAUTH = {"oauth2SecurityScheme": {"flows": {"clientCredentials": FLOW}}}
 
 def changed(value, changes):
     """A copy with each slash-separated path set. GONE removes it, and a last step of + appends."""
-    value = copy.deepcopy(value)
+    value = json.loads(json.dumps(value))  # deepcopy would keep an object that stands in two places as one.
     for path, new in changes.items():
         *parents, last = [int(step) if step.isdigit() else step for step in path.split("/")]
         owner = value
@@ -71,6 +74,14 @@ def old_card(changes=None):
 
 def requires(**scopes):
     return {"schemes": {name: {"list": wanted} for name, wanted in scopes.items()}}
+
+
+def signature(kid="k"):
+    """Well formed, and made by no key."""
+    return {
+        "protected": encode(json.dumps({"alg": "ES256", "typ": "JOSE", "kid": kid}).encode()),
+        "signature": "A" * 86,
+    }
 
 
 def full_card():
@@ -153,6 +164,16 @@ def position(content, needle):
     """The line and column where a needle starts."""
     before = content[: content.index(needle)]
     return before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
+
+
+def workflow_commands(log):
+    """What the runner would take for a command."""
+    commands = []
+    for row in re.split(r"[\r\n]", log):
+        if found := re.match(r"\s*::(\S+?)(?: (.*?))?::(.*)", row):
+            pairs = (pair.split("=", 1) for pair in (found[2] or "").split(",") if "=" in pair)
+            commands.append({"level": found[1], "message": unquote(found[3])} | {k: unquote(v) for k, v in pairs})
+    return commands
 
 
 class Outcome(NamedTuple):

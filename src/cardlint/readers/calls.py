@@ -116,11 +116,14 @@ def _identify(exchange: Exchange) -> tuple[Call | None, bool]:
         values = (*((key, unquote(value)) for key, value in route.parameters.items()), *_query(request))
         is_old = _is_old_rest(request, route)
         base = route.base.removesuffix("/v1") if is_old else route.base
-        call = Call(request, response, request.url.path, route.operation, terms.REST, is_old, base, values)
-        is_distinct = route.operation.name not in ("GetTask", "ListTasks", "CancelTask") and "/card" not in (
-            location or ""
-        )
-        return call, is_distinct or bool(binding) or _speaks_a2a(request) or _replies_a2a(response)
+        operation = route.operation
+        is_distinct = operation.name not in ("GetTask", "ListTasks", "CancelTask") and "/card" not in (location or "")
+        is_certain = is_distinct or bool(binding) or _speaks_a2a(request) or _replies_a2a(response)
+        # With a wrong verb, a path that two operations share does not say what a success should hold.
+        is_guess = len(operation.namesakes) > 1 and name and name.upper() not in operation.verbs.split()
+        if is_guess and response and response.status and str(response.status.value).startswith("2"):
+            response = None
+        return Call(request, response, request.url.path, operation, terms.REST, is_old, base, values), is_certain
     if not request.body or not _speaks_a2a(request):
         return None, False
     definition = objects.definition_of(body.value)

@@ -31,6 +31,11 @@ class Operation(NamedTuple):
     def streams(self) -> bool:
         return self.response == "StreamResponse"
 
+    @property
+    def namesakes(self) -> "list[Operation]":
+        """The operations at this REST path, this one among them."""
+        return [other for other in OPERATIONS if other.route == self.route]
+
 
 _CONFIG, _CONFIGS = "TaskPushNotificationConfig", "/tasks/{taskId}/pushNotificationConfigs"
 _PUSH, _OLD_PUSH = "pushNotifications", "tasks/pushNotificationConfig"

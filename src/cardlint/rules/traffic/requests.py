@@ -80,11 +80,9 @@ def _definition(call: Call, body: Node | None) -> str | None:
 
 def _check_operation(call: Call, request: Side) -> Iterator[Finding]:
     if call.operation and call.binding == terms.REST and request.method:
-        verbs = call.operation.verbs.split()
-        if request.method.value.upper() not in verbs:
-            message = (
-                f"{call.operation.name} is {listed(verbs)} {call.operation.route}, not {quote(request.method.value)}."
-            )
+        if request.method.value.upper() not in call.operation.verbs.split():
+            uses = listed(f"{verb} for {one.name}" for one in call.operation.namesakes for verb in one.verbs.split())
+            message = f"{call.operation.route} does not take {quote(request.method.value)}. Use {uses}."
             yield UNKNOWN_OPERATION.at(request.method.path, message)
     elif call.binding == terms.JSONRPC and request.method and request.method.value.upper() != "POST":
         yield UNKNOWN_OPERATION.at(
