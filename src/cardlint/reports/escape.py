@@ -58,7 +58,7 @@ def prose(text: str) -> str:
 
 def _words(text: str) -> str:
     escaped = re.sub(r"[\\`*_\[\]<>&~#!$]|:(?=//)|(?<=www)\.", r"\\\g<0>", plain(text))
-    return escaped.replace("@", "@<!-- -->")
+    return re.sub(r"@|#(?=[0-9])", r"\g<0><!-- -->", escaped)  # GitHub finds mentions and references after Markdown.
 
 
 def fenced(text: str, language: str) -> str:
