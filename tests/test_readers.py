@@ -160,7 +160,8 @@ def assert_placed(source, name, own_card):
         assert finding.line <= len(rows)
         assert finding.column <= len(rows[finding.line - 1]) + 1
         if finding.rule == "unknown-key" and (key := finding.path.rpartition("/")[2]).isalpha() and key.isascii():
-            assert rows[finding.line - 1][finding.column - 1 :].lstrip('\\"').startswith(key) or "{{" in source
+            rest = "\n".join(rows[finding.line - 1 :])[finding.column - 1 :]
+            assert re.sub(r"\\\n\s*", "", rest).lstrip('\\"').startswith(key) or "{{" in source  # YAML may fold a key.
 
 
 @pytest.mark.parametrize("name", FORMS)

@@ -60,7 +60,8 @@ def test_text(project):
         "agent-card.json:2:17: error unknown-key (schema)",
         '   2 |   "name": "물때", "colour": 1,',
         "     |                   ^^^^^^^^",
-        '     = AgentCard has no key "colour". Remove it, or move it into the params of one of capabilities.extensions.',
+        '     = AgentCard has no key "colour". Remove it, or move it into the params of one of '
+        "capabilities.extensions.",
         "",
         "1 error in 1 card.",
     ]

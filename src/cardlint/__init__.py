@@ -1,4 +1,4 @@
-"""cardlint checks A2A Agent Cards and traffic fixtures. `cardlint.check` is the Python API (docs/api.md)."""
+"""cardlint checks A2A Agent Cards and traffic fixtures. `cardlint.check` is the Python API (docs/commands.md)."""
 
 from typing import TYPE_CHECKING, Any
 

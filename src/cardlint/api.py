@@ -60,7 +60,7 @@ def check(
     fail_on: Level | None = None,
     config: File | None = None,
 ) -> Result:
-    """Checks a JSON value, or JSON text as `str` or `bytes`. docs/api.md describes the options.
+    """Checks a JSON value, or JSON text as `str` or `bytes`. docs/commands.md describes the options.
 
     No config file is read unless one is named. Raises UsageError where the command would exit with 2.
     """

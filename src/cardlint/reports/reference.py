@@ -19,7 +19,7 @@ def listing(rules: Iterable[Rule]) -> Iterator[str]:
         yield f"{rule.id:<26}{rule.level:<9}{rule.layer:<12}{rule.summary.partition('. ')[0].rstrip('.')}.\n"
 
 
-def _example(example: Example) -> list[str]:
+def example_lines(example: Example) -> list[str]:
     return [
         f"{label}: {getattr(example, key).replace(chr(10), '; ')}"
         for key, label in _PARTS.items()
@@ -30,16 +30,4 @@ def _example(example: Example) -> list[str]:
 def explanation(rule: Rule) -> Iterator[str]:
     yield f"{rule.id} ({rule.level}, {rule.layer} layer, {rule.section})\n\n{rule.summary}\n"
     for title, example in (("Fails", rule.failing), ("Passes", rule.passing)):
-        yield f"\n{title}:\n" + "".join(f"  {line}\n" for line in _example(example))
-
-
-def markdown(rules: Iterable[Rule]) -> Iterator[str]:
-    layer = None
-    for rule in rules:
-        if rule.layer != layer:
-            layer = rule.layer
-            yield f"\n## Layer: {layer}\n"
-        yield f"\n### {rule.id}\n\n{rule.level.title()}, {rule.section}. {rule.summary}\n\n```text\n"
-        for title, example in (("fails ", rule.failing), ("passes", rule.passing)):
-            yield "".join(f"{title}  {line}\n" for line in _example(example))
-        yield "```\n"
+        yield f"\n{title}:\n" + "".join(f"  {line}\n" for line in example_lines(example))
