@@ -145,6 +145,11 @@ def test_a_link_that_leaves_the_repository_is_not_followed(remote, tmp_path):
     assert (step.code, "is not followed" in step.log, "private" in step.log + step.summary) == (0, True, False)
 
 
+def test_the_sarif_file_is_not_written_through_such_a_link(remote, tmp_path):
+    (remote.folder / "out.sarif").symlink_to(tmp_path / "outside")
+    assert (on_pull_request(remote, {}, sarif_file="out.sarif").code, (tmp_path / "outside").exists()) == (2, False)
+
+
 def test_a_fetch_carries_the_token_once_and_the_log_never_does(remote, serve):
     sent = []
     server = serve(

@@ -106,6 +106,8 @@ def test_packed_bodies_are_read(project):
         ("a.sse", sse().replace("\n\nevent: message\n", "\n", 2), None, "blank line"),
         ("a.sse", sse() + '{"lost": 1}\n', '{"lost"', "data: "),
         ("a.jsonl", FORMS["log.jsonl"] + "{broken\n", "broken", "double quotes"),
+        ("a.jsonl", text(EVENTS), "[", "rename the file"),
+        ("a.json", f"```json\n{text(rpc())}```", "```", "code fence"),
         ("a.http", HTTP.replace('"2.0",', '"2.0",,'), '"2.0"', "double quotes"),
         ("a.har", har(text=line(EVENTS[0])[:-1]), '"content"', "ends too early"),
         ("a.yaml", cassette() + "version: [\n}", None, "not YAML"),

@@ -32,6 +32,7 @@ from kit import (
     requires,
     rpc,
     signature,
+    skill,
     text,
 )
 from strategies import damaged, snake, written
@@ -145,6 +146,14 @@ def test_a_dry_run_prints_a_patch_that_git_applies(project, content, words, save
     patched = project.read()
     project.write({CARD: save(text(content))}).run(*words)
     assert project.read() == patched != save(text(content))
+
+
+def test_the_patch_of_a_long_file_applies_and_has_only_the_changed_lines(project):
+    slips = card({"skills": [skill(f"s{n}", inputModes=["text" if n % 3 else "text/plain"]) for n in range(900)]})
+    project.commit({CARD: slips})
+    patch = project.run(*FIX, "--dry-run").out
+    project.write({"patch": patch}).git("apply", "patch")
+    assert (project.read(), patch.count("\n-  ")) == (text(slips).replace('"text"', '"text/plain"'), 600)
 
 
 PRECIOUS = changed(full_card(), {"description": "물때 🌊 /", "capabilities/extensions/0/params": {"snake_key": 1.5}})

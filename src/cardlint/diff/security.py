@@ -1,6 +1,6 @@
 """Changes to what a client must present: alternatives of schemes and scopes, compared by definition."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from cardlint.diff.change import Change, Pair
 from cardlint.model.values import Json, Node, Object, Path, walk
@@ -41,6 +41,11 @@ class _Side:
         self.root = Node(card.value, ())
         self.schemes: Object = card.value.get("securitySchemes", {})
         self.definitions = {name: _definition(scheme) for name, scheme in self.schemes.items()}
+        # Two definitions can serve each other only if they agree on this much.
+        self.cores: dict[str, Hashable] = {
+            name: frozenset((at, fact) for at, fact in facts.items() if at[-1] not in (*_OPTIONAL_URLS, "pkceRequired"))
+            for name, facts in self.definitions.items()
+        }
 
     def alternatives(self, owner: Node) -> list[Alternative]:
         """A skill's own requirements replace the card's. None at all is one alternative that asks for nothing."""
@@ -48,27 +53,32 @@ class _Side:
         return [{name: frozenset(s.get("list", ())) for name, s in e.get("schemes", {}).items()} for e in entries]
 
 
-def _is_met(held: Alternative, holder: _Side, wanted: Alternative, asker: _Side, by_name: bool = False) -> bool:
-    def serves(held_name: str, name: str) -> bool:
-        old, new = holder.definitions.get(held_name), asker.definitions.get(name)
-        if held_name == name and (by_name or old is None):
-            return True
-        return old is not None and new is not None and not _obstacles(old, new)
+class _Demand:
+    """One side's alternatives, each filed under a scheme of its own so that few need to be tried."""
 
-    return all(
-        any(scopes <= own and serves(mine, name) for mine, own in held.items()) for name, scopes in wanted.items()
-    )
+    def __init__(self, side: _Side, owner: Node) -> None:
+        self.side, self.alternatives = side, side.alternatives(owner)
+        self._filed: dict[Hashable, list[Alternative]] = {}
+        for one in self.alternatives:
+            first = next(iter(one), None)
+            for key in {first, side.cores.get(first or "", first)}:
+                self._filed.setdefault(key, []).append(one)
 
+    def met_by(self, held: Alternative, holder: _Side, by_name: bool = False) -> Alternative | None:
+        """An alternative that these credentials meet. With `by_name`, a scheme serves its namesake however defined."""
 
-def _unmet(held: list[Alternative], holder: _Side, wanted: list[Alternative], asker: _Side) -> list[Alternative]:
-    """The alternatives of one side that meet none of the other's. A twin is tried first: it nearly always does."""
-    twins = {frozenset(one.items()) for one in wanted}
-    return [
-        one
-        for one in held
-        if not (frozenset(one.items()) in twins and _is_met(one, holder, one, asker))
-        and not any(_is_met(one, holder, other, asker) for other in wanted)
-    ]
+        def serves(mine: str, name: str, scopes: frozenset[str]) -> bool:
+            old, new = holder.definitions.get(mine), self.side.definitions.get(name)
+            is_namesake = mine == name and (by_name or old is None)
+            is_fit = is_namesake or (old is not None and new is not None and not _obstacles(old, new))
+            return is_fit and mine in held and scopes <= held[mine]
+
+        def meets(name: str, scopes: frozenset[str]) -> bool:
+            return serves(name, name, scopes) or any(serves(mine, name, scopes) for mine in held)
+
+        keys = dict.fromkeys([None, *held, *map(holder.cores.get, held)])
+        candidates = (one for key in keys for one in self._filed.get(key, ()))
+        return next((one for one in candidates if all(map(meets, one, one.values()))), None)
 
 
 def _plain(alternatives: list[Alternative]) -> list[dict[str, list[str]]]:
@@ -88,18 +98,17 @@ def compare_security(pair: Pair, skills: list[tuple[Node, Node]]) -> Iterator[Ch
     redefined: set[str] = set()
     owners = [(old.root, new.root), *((a, b) for a, b in skills if a.value.get(_KEY) or b.value.get(_KEY))]
     for old_owner, new_owner in owners:
-        before, after = old.alternatives(old_owner), new.alternatives(new_owner)
+        asked, asks = _Demand(old, old_owner), _Demand(new, new_owner)
+        before, after = asked.alternatives, asks.alternatives
         subject = old_owner.value["id"] if old_owner.path else ""
         owner = f"The skill {quote(subject)}" if subject else "The card"
         failing = []
-        for held in _unmet(before, old, after, new):
+        for held in (one for one in before if asks.met_by(one, old) is None):
             # Where only a scheme's definition is in the way, that scheme has the change.
-            same_names = next((one for one in after if _is_met(held, old, one, new, by_name=True)), None)
+            same_names = asks.met_by(held, old, by_name=True)
             redefined.update(same_names or ())
             failing += [held] * (same_names is None)
-        gained = [
-            one for one in _unmet(after, new, before, old) if not any(_is_met(one, new, b, old, True) for b in before)
-        ]
+        gained = [one for one in after if asked.met_by(one, new, by_name=True) is None]
         if failing:
             kind, end = "security-tightened", f" A client that has {_words(failing)} is refused."
         elif gained:

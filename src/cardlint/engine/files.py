@@ -27,12 +27,15 @@ class Files:
     def __init__(self, fence: str | None = None) -> None:
         self._fence = os.path.join(os.path.realpath(fence), "") if fence else None
 
-    def read(self, path: str, sample_first: bool = False) -> bytes:
-        """At most a little over the size limit. With `sample_first`, nothing of a large file that is not ours."""
+    def require_inside(self, path: str) -> None:
         if self._fence and os.path.abspath(path).startswith(self._fence):
             real = os.path.realpath(path)
             if not real.startswith(self._fence) or ".git" in real[len(self._fence) :].split(os.sep):
                 raise NotFollowedError(f"{name_of(path)} is a link that leaves the repository, so it is not followed.")
+
+    def read(self, path: str, sample_first: bool = False) -> bytes:
+        """At most a little over the size limit. With `sample_first`, nothing of a large file that is not ours."""
+        self.require_inside(path)
         try:
             descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0))
             try:

@@ -97,14 +97,3 @@ def identity(value: Json, path: Path) -> str:
         else:
             steps.append("*")
     return shown(tuple(steps))
-
-
-def patch(old_name: str, old: str, new_name: str, new: str) -> str:
-    """A unified diff of two masked texts."""
-    import difflib
-
-    def split(text: str) -> list[str]:
-        return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-    lines = difflib.unified_diff(split(old), split(new), f"a/{old_name}", f"b/{new_name}")
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

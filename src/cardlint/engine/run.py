@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cardlint.engine.checker import Checked, Checker
 from cardlint.engine.files import NotFollowedError, name_of, write
 from cardlint.engine.job import Given, Job
-from cardlint.engine.places import Places, patch
+from cardlint.engine.places import Places
 from cardlint.engine.policy import apply_policy, only_new
 from cardlint.engine.report import is_signed, outline, problems
 from cardlint.engine.settings import Settings
@@ -151,6 +151,8 @@ class Engine:
             return []
         report.changes, findings = review.review(self.job.config, path, old, new, places)
         if self.job.patches and report.compared:
+            from cardlint.jsondoc.linediff import patch
+
             before, after = (
                 text.replace("\r\n", "\n") for text in (Places(old.document, old.findings).masked, places.masked)
             )
@@ -190,5 +192,7 @@ class Engine:
 
 
 def patch_between(old: Checked, new: Checked) -> str:
+    from cardlint.jsondoc.linediff import patch
+
     before, after = (one.document.bom + Places(one.document, one.findings).masked for one in (old, new))
     return patch(old.document.name, before, new.document.name, after)

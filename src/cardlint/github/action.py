@@ -49,6 +49,8 @@ def _check(inputs: Inputs, event: Event, notes: list[str]) -> Run:
         )
     os.chdir(folder)
     repository, files = Repository(root, event.git_settings(root, inputs.token)), Files(fence=root)
+    if inputs.sarif_file:
+        files.require_inside(inputs.sarif_file)
     commit = find_base(repository, event, inputs.base)
     base = Base(repository, commit) if commit else None
     if base is None:

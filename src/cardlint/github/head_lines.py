@@ -1,6 +1,5 @@
 """Moves positions from the test merge, which is checked, to the pull request's head, where GitHub draws them."""
 
-import difflib
 import os
 from bisect import bisect_right
 from collections.abc import Callable
@@ -9,10 +8,9 @@ from contextlib import suppress
 from cardlint.engine.files import Files
 from cardlint.git.repository import Repository
 from cardlint.github.base import obtain
+from cardlint.jsondoc.linediff import LineMatcher
 from cardlint.model.results import Report
 from cardlint.model.values import UsageError
-
-_THOROUGH = 2000  # Lines. Past this, difflib may pass over the commonest ones, or it takes quadratic time.
 
 
 def move_to_head(reports: list[Report], repository: Repository, head: str, files: Files) -> None:
@@ -32,7 +30,7 @@ def _line_map(merged: list[bytes], head: list[bytes]) -> Callable[[int], int]:
     """A line that only the merge has goes to the head's line before it."""
     if merged == head:
         return lambda line: line
-    blocks = difflib.SequenceMatcher(None, merged, head, autojunk=len(merged) > _THOROUGH).get_opcodes()
+    blocks = LineMatcher(merged, head).get_opcodes()
 
     def move(line: int) -> int:
         _, start, _, head_start, head_end = blocks[bisect_right(blocks, line - 1, key=lambda block: block[1]) - 1]

@@ -131,6 +131,7 @@ def _duplicates(source: JsonText) -> list[Fault]:
 # What stands at the fault, and what to say about it.
 _CAUSES = (
     (r"//|/\*|#", "JSON has no comments. Remove this comment."),
+    (r"```", "This is a Markdown code fence. Remove it, and keep only the JSON."),
     (r"\x00", "This is a NUL character, so the file is probably UTF-16. Save it as UTF-8."),
     (r"<{7}|={7}|>{7}", "This is a merge conflict marker. Resolve the conflict."),
     (r"['“”]", 'JSON strings and keys take straight double quotes ("). Replace this quote.'),

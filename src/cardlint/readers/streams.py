@@ -32,7 +32,11 @@ def read_json(text: str) -> Embedded:
 
 
 def read_lines(text: str) -> Embedded:
-    return _events(text, (((start, start + len(line)),) for start, line in lines(text) if line.strip()), [])
+    found = _events(text, (((start, start + len(line)),) for start, line in lines(text) if line.strip()), [])
+    if found.faults and not parse(text).faults:
+        message = "This is one JSON value over several lines. Keep each value on one line, or rename the file to .json."
+        return found._replace(value=[], faults=[Fault("layout", message, 0)])
+    return found
 
 
 def looks_like_sse(text: str) -> bool:

@@ -23,10 +23,11 @@ def check_credentials(
             yield finding
     for side in (side for call in calls for side in (call.request, call.response) if side):
         for name, node in [*(side.headers or ()), *([("", side.url)] if side.url else ())]:
-            # A variable's secret is reported where it is defined, not again at each use.
-            if len(node.value) > 7 and not any(value in node.value for value in reported):
-                is_credential = secrets.names_a_credential(name, header=True) or (bool(name) and name in key_names)
-                yield from text.check_named_value(name, node, is_credential)
+            is_credential = secrets.names_a_credential(name, header=True) or (bool(name) and name in key_names)
+            for finding in text.check_named_value(name, node, is_credential) if len(node.value) > 7 else ():
+                # A variable's secret is reported where it is defined, not again at each use.
+                if not any(value in node.value for value in reported):
+                    yield finding
         for node in side.payloads if read_bodies else ():
             if node.value is not MISSING:
                 yield from text.check_strings(node, is_card=False)
