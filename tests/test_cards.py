@@ -141,6 +141,7 @@ def test_another_encoding_is_named(project, encoding):
         },
         {"name": "CV", "skills": ["python"], "url": "https://a.example"},
         [1, None, "SendMessage"],
+        [card(), old_card()],
         "{ // tsconfig\n}",
     ],
 )

@@ -62,6 +62,7 @@ def test_an_expectation_outlives_neither_its_file_nor_its_content(project):
         ('fail-on = "warn"', "warning"),
         ("protocol = 0.3", "a string in quotes"),
         ('[rules]\nunknwon-key = "off"', 'Did you mean "unknown-key"'),
+        ('[rules]\nskill-removed = "off"', "[[accept]]"),
         ('[[ignore]]\nrule = "secret"', '"reason"'),
         ('[ignore]\nrule = "secret"', "two brackets"),
         (IGNORE + 'pointer = "skills"', 'start with "/"'),

@@ -103,6 +103,7 @@ def secured(schemes, *alternatives):
         ),
         (card({"securitySchemes": {"a": API_KEY}}), secured({"a": API_KEY}, requires(a=[])), ["security-tightened"]),
         (secured({"a": OAUTH}, {}), secured({"a": OAUTH}, {}, requires(a=["read"])), []),
+        (full_card(), changed(full_card(), {f"{MACHINE}/scopes/read": GONE}), ["scheme-redefined"]),
         (old_card(), card(DUAL), ["interface-added", "preferred-interface-changed"]),
         (old_card(), card({f"{FIRST}/protocolVersion": "0.3"}), ["legacy-fields-removed"]),
         (card(DUAL), card({"supportedInterfaces/+": entry(version="0.3")}), ["legacy-fields-removed"]),

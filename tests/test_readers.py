@@ -129,6 +129,14 @@ def test_a_variable_that_is_known_is_judged_and_one_that_is_not_is_not(project):
     assert (finding["rule"], finding["line"]) == ("enum-name", position(source, '"role"')[0])
 
 
+def test_a_host_header_completes_a_path(project):
+    source = HTTP.replace("{{host}}/a2a HTTP/1.1", "/a2a HTTP/1.1\nHost: tides.example.com")
+    assert project.write({CARD: card(), "a.http": source}).findings() == []
+    assert [one["rule"] for one in project.write({"a.http": source.replace("tides.", "x.")}).findings()] == [
+        "not-checked"
+    ]
+
+
 def test_variables_that_multiply_end_quickly(project):
     chain = "".join(f"@v{n} = " + f"{{{{v{n + 1}}}}}" * 10 + "\n" for n in range(30))
     assert project.write({CARD: card(), "a.http": chain + HTTP.replace("{{token}}", "{{v0}}")}).found() == []

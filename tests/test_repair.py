@@ -222,6 +222,7 @@ def test_migrating_says_what_it_assumed_and_removed_and_keeps_unknown_keys(proje
     code, out, _ = project.write({CARD: RICH | {"colour": "red"}}).run("migrate", CARD, "--to", "1.0")
     migrated = json.loads(project.read())
     assert (code, migrated["colour"], 'stateTransitionHistory", which was true' in out) == (1, "red", True)
+    assert "0.x clients can no longer call" in out
     flows = [list(one["oauth2SecurityScheme"]["flows"]) for one in list(migrated["securitySchemes"].values())[1:]]
     assert (flows, len(migrated["securityRequirements"])) == ([["clientCredentials"], ["authorizationCode"]], 3)
 

@@ -65,5 +65,6 @@ def test_passing_example_gives_nothing(project, name):
 def test_rules_command_lists_and_explains(project):
     assert [line.split()[0] for line in project.run("rules").out.splitlines()] == list(all_rules())
     assert "push_notifications" in project.run("rules", "camel-case").out
+    assert "[[accept]]" in project.run("rules", "skill-removed").out
     outcome = project.run("rules", "camelcase-")
     assert (outcome.code, 'Did you mean "camel-case"' in outcome.err) == (2, True)

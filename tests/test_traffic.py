@@ -86,6 +86,7 @@ WRONG = [
     (call(SEND, None, f"{REST}/south/message:send"), "wrong-tenant /request/url"),
     (call(None, status(400, "TASK_NOT_FOUND"), f"{REST}/north/tasks/1", "GET", 400), "error-code /response/status"),
     (call(None, None, f"{REST}/north/tasks?pageSize=0", "GET"), "value-range /request/url"),
+    ({"request": {"method": "GET", "url": f"{REST}/north/tasks?status=TASK_STATE_DONE"}}, "enum-name /request/url"),
     (call(rpc(), url=REST), "wrong-url /request/url"),
     (grpc("SendMessage", {"message": message({"role": 1})}), "enum-name /request/body/message/role"),
     (stream(update("WORKING")), "stream-order /response/0/result/statusUpdate"),

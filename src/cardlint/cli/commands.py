@@ -150,10 +150,13 @@ def canonical(arguments: Namespace) -> bool:
 
 
 def rules(arguments: Namespace) -> bool:
+    from cardlint.diff.change import KINDS
     from cardlint.reports import reference
     from cardlint.rules.catalog import all_rules, find_rule
 
-    sys.stdout.writelines(
-        reference.explanation(find_rule(arguments.rule)) if arguments.rule else reference.listing(all_rules().values())
-    )
+    if name := arguments.rule:
+        lines = reference.kind_of_change(name, KINDS[name]) if name in KINDS else reference.explanation(find_rule(name))
+    else:
+        lines = reference.listing(all_rules().values())
+    sys.stdout.writelines(lines)
     return True

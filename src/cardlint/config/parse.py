@@ -88,8 +88,11 @@ def _choice(value: Json, key: str, choices: Iterable[str]) -> Json:
 
 
 def _rule(name: str) -> str:
+    from cardlint.diff.change import KINDS
     from cardlint.rules.catalog import find_rule
 
+    if name in KINDS:
+        raise UsageError(f"{quote(name)} is a kind of change, not a rule. Accept one change by its id in [[accept]].")
     return find_rule(name).id
 
 

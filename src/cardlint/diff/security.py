@@ -47,6 +47,10 @@ class _Side:
             for name, facts in self.definitions.items()
         }
 
+    def scopes(self, name: str) -> set[str]:
+        flows = self.schemes.get(name, {}).get(schemes.OAUTH, {}).get("flows", {})
+        return {scope for flow in flows.values() for scope in flow.get("scopes", ())}
+
     def alternatives(self, owner: Node) -> list[Alternative]:
         """A skill's own requirements replace the card's. None at all is one alternative that asks for nothing."""
         entries = owner.value.get(_KEY) or self.root.value.get(_KEY) or [{}]
@@ -96,10 +100,13 @@ def _words(alternatives: list[Alternative]) -> str:
 def compare_security(pair: Pair, skills: list[tuple[Node, Node]]) -> Iterator[Change]:
     old, new = _Side(pair.old), _Side(pair.new)
     redefined: set[str] = set()
+    required: dict[str, set[str]] = {}
     owners = [(old.root, new.root), *((a, b) for a, b in skills if a.value.get(_KEY) or b.value.get(_KEY))]
     for old_owner, new_owner in owners:
         asked, asks = _Demand(old, old_owner), _Demand(new, new_owner)
         before, after = asked.alternatives, asks.alternatives
+        for name, scopes in (item for one in after for item in one.items()):
+            required.setdefault(name, set()).update(scopes)
         subject = old_owner.value["id"] if old_owner.path else ""
         owner = f"The skill {quote(subject)}" if subject else "The card"
         failing = []
@@ -122,10 +129,13 @@ def compare_security(pair: Pair, skills: list[tuple[Node, Node]]) -> Iterator[Ch
         yield Change(
             kind, subject, (*new_owner.path, _KEY), old_path, message, _plain(before), _plain(after), was_faulty
         )
-    yield from _compare_schemes(pair, old, new, redefined)
+    yield from _compare_schemes(pair, old, new, redefined, required)
 
 
-def _compare_schemes(pair: Pair, old: _Side, new: _Side, redefined: set[str]) -> Iterator[Change]:
+def _compare_schemes(
+    pair: Pair, old: _Side, new: _Side, redefined: set[str], required: dict[str, set[str]]
+) -> Iterator[Change]:
+    """`required` has the scopes that the new card asks for under each scheme."""
     for name, before in old.schemes.items():
         path, after = ("securitySchemes", name), new.schemes.get(name)
         obstacles = _obstacles(old.definitions[name], new.definitions.get(name, {}))
@@ -139,6 +149,9 @@ def _compare_schemes(pair: Pair, old: _Side, new: _Side, redefined: set[str]) ->
             yield Change("scheme-redefined", name, path, path, message, before, after, was_faulty)
         elif after is None:
             yield Change("scheme-removed", name, path, path, f"The scheme {quote(name)} is removed.", before)
+        elif lost := (old.scopes(name) - new.scopes(name)) & required.get(name, set()):
+            message = f"The scheme {quote(name)} no longer grants {some(sorted(lost))}, which a requirement asks for."
+            yield Change("scheme-redefined", name, path, path, message, before, after)
         elif _comparable(before) != _comparable(after):
             message = f"The scheme {quote(name)} changes in a way that no requirement depends on."
             yield Change("scheme-changed", name, path, path, message, before, after)

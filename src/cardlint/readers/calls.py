@@ -71,7 +71,7 @@ def _route(request: Side) -> operations.Route | None:
 def _speaks_a2a(request: Side) -> bool:
     """Evidence that needs no method name."""
     named = any("a2a-" in name or "/a2a+json" in node.value for name, node in request.headers or ())
-    if named or _version(request):
+    if named or _version(request) or any(value.startswith("TASK_STATE_") for _, value in _query(request)):
         return True
     body = request.body.value if request.body else None
     if isinstance(body, str):
@@ -187,6 +187,8 @@ def _reply_alone(response: Side) -> Call | None:
     if not _replies_a2a(response) and not any(_is_a2a_error(node.value) for node in response.payloads[:50]):
         return None
     first = response.payloads[:50]
+    if recognise.is_card(first[0].value):
+        return None  # With no request or envelope, it is an item of some list of cards, and not a reply.
     binding = terms.JSONRPC if any(is_rpc_response(node.value) for node in first) else ""
     is_old = any(objects.is_old_object(_content(node)) for node in first)
     return Call(None, response, first[0].path, binding=binding, is_old=is_old)

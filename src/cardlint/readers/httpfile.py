@@ -98,7 +98,9 @@ class _Reader:
             elif not _is_comment(line):
                 body.append((start, line))  # The blank line, or the body's first where that is left out.
                 break
-        entry["url"] = self.fill(url)
+        entry["url"] = url = self.fill(url)
+        if url.startswith("/") and (host := dict(headers).get("host")):
+            entry["url"] = f"https://{host.value}{url}"
         node = Node(entry, path)
         side = Side(
             path, method=node.get("method"), url=node.get("url"), headers=headers, headers_path=(*path, "headers")

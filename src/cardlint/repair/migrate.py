@@ -77,6 +77,8 @@ def _current(lift: Lift, notes: list[str]) -> Object:
     notes += [
         _removed(one) for one in lift.leftovers if one.standing in ("homeless", "differs") and one.kind != "scheme-type"
     ]
+    if mirror.old_entries(card):
+        notes.append('0.x clients can no longer call this agent. Raise "version", or accept that break in the config.')
     _keep_unknown_schemes(lift, card)
     spoken = {
         terms.binding(e.get("protocolBinding"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cardlint.diff.change import Kind
 from cardlint.model.findings import Example, Rule
 
 _PARTS = {
@@ -31,3 +32,9 @@ def explanation(rule: Rule) -> Iterator[str]:
     yield f"{rule.id} ({rule.level}, {rule.layer} layer, {rule.section})\n\n{rule.summary}\n"
     for title, example in (("Fails", rule.failing), ("Passes", rule.passing)):
         yield f"\n{title}:\n" + "".join(f"  {line}\n" for line in example_lines(example))
+
+
+def kind_of_change(name: str, kind: Kind) -> Iterator[str]:
+    yield f"{name} ({kind.impact} change, diff layer)\n\n{kind.summary}\n"
+    if kind.impact == "breaking":
+        yield "\nAccept it by raising the agent's major version, or with the [[accept]] entry that the error gives.\n"
