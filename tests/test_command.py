@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import io
 import os
 import pty
 import resource
@@ -12,7 +13,7 @@ import time
 import pytest
 
 import cardlint
-from cardlint.cli import fetch
+from cardlint.cli import fetch, output
 from kit import CARD, COMMAND, GONE, card, old_card, rpc, text
 
 BROKEN = card({"name": GONE})
@@ -35,7 +36,14 @@ def on_a_terminal(project, **environment):
 def test_colour_is_for_terminals_that_want_it(project):
     project.write({CARD: BROKEN})
     outputs = on_a_terminal(project, NO_COLOR=""), on_a_terminal(project, NO_COLOR="1"), spawn(project, "check").stdout
-    assert [b"\x1b[" in output for output in outputs] == [True, False, False]
+    assert [b"\x1b[" in shown for shown in outputs] == [True, False, False]
+
+
+def test_a_long_run_shows_progress_and_clears_it(project, monkeypatch):
+    monkeypatch.setattr(output, "_PATIENCE", -1)
+    monkeypatch.setattr(io, "StringIO", type("Terminal", (io.StringIO,), {"isatty": lambda _: True}))
+    err = project.write({"a.json": card(), "b.json": card()}).run("check").err
+    assert err == "\rChecking file 1 of 2\rChecking file 2 of 2\r\x1b[K"
 
 
 def test_stdin_in_any_locale(project):
@@ -128,6 +136,12 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(project, value):
     project.write({"a.json": text(card())[:-2] + f', "x": {value}}}'})
     outcome = spawn(project, "check", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (400 << 20,) * 2))
     assert (outcome.returncode, outcome.stdout.count(b"error limit-exceeded"), outcome.stderr) == (1, 1, b"")
+
+
+def test_a_large_file_is_recognised_by_its_ends(project):
+    filler = "x" * 2**21
+    project.write({"card.json": card({"description": filler, "colour": 1}), "data.json": [filler, {"name": "x"}]})
+    assert (project.found(), project.report()["skipped"][0]["target"]) == (["unknown-key /colour"], "data.json")
 
 
 def test_links_and_special_files_end_cleanly(project):

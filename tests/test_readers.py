@@ -71,6 +71,7 @@ FORMS = {
     "calls.yaml": cassette(),
     "quoted.yaml": cassette('"'),
     "block.yml": cassette("|").replace("!!int |-\n        200", "200"),
+    "cassette.json": text(yaml.safe_load(cassette())),
     "calls.http": HTTP,
     "tight.http": HTTP.replace("}}\n\n{", "}}\n{"),
 }

@@ -191,6 +191,7 @@ OLD_CARDS = [
     old_card({"protocolVersion": GONE}),
     old_card({"protocolVersion": "0.2.5", "preferredTransport": "GRPC"}),
     card({"supportedInterfaces/+": entry(version="0.3"), "url": URL}),
+    card({"supportedInterfaces/+": entry("GRPC", "0.3"), "supportsAuthenticatedExtendedCard": False}),
     RICH,
 ]
 
@@ -225,6 +226,15 @@ def test_migrating_says_what_it_assumed_and_removed_and_keeps_unknown_keys(proje
     assert "0.x clients can no longer call" in out
     flows = [list(one["oauth2SecurityScheme"]["flows"]) for one in list(migrated["securitySchemes"].values())[1:]]
     assert (flows, len(migrated["securityRequirements"])) == ([["clientCredentials"], ["authorizationCode"]], 3)
+
+
+@pytest.mark.parametrize(("name", "declared"), [("Bearer", [BEARER]), ("OAuth2", [])])
+def test_0_1_authentication_is_declared_where_its_name_is_enough(project, name, declared):
+    out = project.write({CARD: old_card({"authentication": {"schemes": [name]}})}).run("migrate", CARD).out
+    assert list(json.loads(project.read()).get("securitySchemes", {}).values()) == [
+        scheme | {"type": "http", "scheme": name} for scheme in declared
+    ]
+    assert ("Declare those schemes in securitySchemes" in out) == (not declared)
 
 
 def test_a_signed_card_needs_the_option_and_no_other_file_is_written_first(project):

@@ -10,6 +10,7 @@ from a2a.utils.signing import create_agent_card_signer, create_signature_verifie
 from google.protobuf.json_format import MessageToDict, ParseDict
 from joserfc import jwk, jws
 
+from cardlint.spec.jws import encode
 from kit import BEARER, CARD, GONE, card, changed, full_card, requires
 
 RSA = jwk.RSAKey.generate_key(2048, {"kid": "k"})
@@ -89,6 +90,23 @@ def test_a_key_set_that_is_private_or_broken_is_refused(project, keys):
     code, out, err = project.write({CARD: card(), "keys.jwks": keys}).run(*VERIFY)
     assert (code, out, "keys.jwks" in err) == (2, "", True)
     assert KEYS["ES256"].as_dict(private=True)["d"] not in err
+
+
+@pytest.mark.parametrize(
+    ("header", "rule"),
+    [
+        ([], "signature-header"),
+        ({"alg": "none", "typ": "JOSE", "kid": "k"}, "signature-header"),
+        ({"alg": "RS256", "typ": "JOSE", "kid": "k"}, "signature-length"),
+        ({"alg": "EdDSA", "typ": "JOSE", "kid": "k"}, "signature-unknown-key"),
+        ({"alg": "ES256", "typ": "JOSE", "kid": "k", "crit": ["b64"]}, "signature-invalid"),
+    ],
+)
+def test_a_header_that_cannot_verify_is_one_error(project, header, rule):
+    with_keys(
+        project, card({"signatures": [{"protected": encode(json.dumps(header).encode()), "signature": "A" * 86}]})
+    )
+    assert [finding["rule"] for finding in project.findings(*VERIFY)] == [rule]
 
 
 def test_jku_is_never_fetched(project, serve):

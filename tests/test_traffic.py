@@ -1,5 +1,6 @@
 """Calls against their card: shape, refusals, pairing and the choice of interface."""
 
+import base64
 import json
 
 import jsonschema
@@ -47,7 +48,25 @@ def grpc(method, sent, **response):
     return {"binding": "GRPC", "request": {"method": method, "url": GRPC, "body": sent}, "response": response}
 
 
+def old_call(method, params, *results):
+    response = [result(one) for one in results] if method == "message/stream" else result(results[0])
+    return {"request": rpc(method, params), "response": response}
+
+
+OLD_TASK = {"kind": "task", "id": "t-1", "contextId": "c-1", "status": {"state": "working"}}
+OLD_END = {
+    "kind": "status-update",
+    "taskId": "t-1",
+    "contextId": "c-1",
+    "status": {"state": "completed"},
+    "final": True,
+}
 RIGHT = [
+    old_call("message/send", {"message": OLD}, OLD_TASK),
+    old_call("message/stream", {"message": OLD}, OLD_TASK, OLD_END),
+    {"task": task()},
+    {"tasks": [task()], "nextPageToken": "", "pageSize": 1, "totalSize": 1},
+    CHUNK["artifact"],
     *(task(state) for state in ("SUBMITTED", "FAILED", "REJECTED", "INPUT_REQUIRED", "AUTH_REQUIRED", "CANCELED")),
     message({"metadata": {"snake_case": {"kind": None}}}),
     call(rpc("ListTasks", {}), result({"tasks": [], "nextPageToken": "", "pageSize": 50, "totalSize": 0})),
@@ -68,6 +87,17 @@ RIGHT = [
     stream({"message": message({"role": "ROLE_AGENT"})}),
 ]
 WRONG = [
+    (old_call("message/send", {"message": OLD}, {"task": task()}), "reply-shape /response/result"),
+    (
+        old_call("message/stream", {"message": OLD}, OLD_TASK, OLD_END, OLD_TASK),
+        "terminal-state /response/2/result/status/state",
+    ),
+    (call(rpc("GetTask", {"id": "t-1"}), result({"task": task()})), "reply-shape /response/body/result"),
+    (call(rpc("GetTask", {"id": "t-9"}), result(task())), "task-identity /response/body/result/id"),
+    (call(rpc(), refusal(-32500)), "error-code /response/body/error/code"),
+    (call(rpc(), method="GET"), "unknown-operation /request/method"),
+    (call(SEND, None, f"{REST}/north/messages"), "unknown-operation /request/url"),
+    (stream(*[{"message": message({"role": "ROLE_AGENT"})}] * 2), "stream-order /response/1/result/message"),
     (message({"parts/0/url": "https://a.example"}), "one-of /parts/0"),
     (message({"parts": []}), "empty-field /parts"),
     (message({"kind": "message"}), "unknown-key /kind"),
@@ -87,6 +117,7 @@ WRONG = [
     (call(None, status(400, "TASK_NOT_FOUND"), f"{REST}/north/tasks/1", "GET", 400), "error-code /response/status"),
     (call(None, None, f"{REST}/north/tasks?pageSize=0", "GET"), "value-range /request/url"),
     ({"request": {"method": "GET", "url": f"{REST}/north/tasks?status=TASK_STATE_DONE"}}, "enum-name /request/url"),
+    (call(SEND, result({"task": task()}), f"{REST}/north/message:send"), "reply-shape /response/body"),
     (call(rpc(), url=REST), "wrong-url /request/url"),
     (grpc("SendMessage", {"message": message({"role": 1})}), "enum-name /request/body/message/role"),
     (stream(update("WORKING")), "stream-order /response/0/result/statusUpdate"),
@@ -114,6 +145,23 @@ def test_right_traffic_gets_no_finding(project, content):
 @pytest.mark.parametrize(("content", "expected"), WRONG)
 def test_one_mistake_gives_one_finding(project, content, expected):
     assert project.write({CARD: AGENT, "f.json": content}).found() == [expected]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_secret"),
+    [
+        (f"Bearer {PASSWORD}", True),
+        ("Basic " + base64.b64encode(f"ops:{PASSWORD}".encode()).decode(), True),
+        ("Basic " + base64.b64encode(b"user:password").decode(), False),
+        *((f"Bearer {word}", False) for word in ("test-token", "{{token}}", "${TOKEN}", "<your-token-1>", "REDACTED")),
+    ],
+)
+def test_a_credential_is_told_from_a_stand_in_and_reported_once(project, value, is_secret):
+    source = (
+        f"@auth_token = {value}\n"
+        + f"POST {URL}\nA2A-Version: 1.0\nAuthorization: {{{{auth_token}}}}\n\n{json.dumps(rpc())}\n###\n" * 2
+    )
+    assert project.write({CARD: AGENT, "f.http": source}).found() == ["secret /0/auth_token"] * is_secret
 
 
 def test_the_exchange_schema_takes_what_the_reader_takes():

@@ -1,13 +1,14 @@
 """Rules, and what they find."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from cardlint.model.values import Json, Path
 
 Level = Literal["error", "warning", "note"]
 Layer = Literal["parse", "schema", "spec", "capability", "traffic", "diff"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 
 class Edit(NamedTuple):

@@ -40,10 +40,6 @@ def pointer(path: Path) -> str:
     return "".join(["/" + str(step).replace("~", "~0").replace("/", "~1") for step in path])
 
 
-def is_under(path: Path, ancestor: Path) -> bool:
-    return path[: len(ancestor)] == ancestor
-
-
 def value_at(value: Json, path: Path) -> Json:
     """The value at a path, or MISSING."""
     for step in path:

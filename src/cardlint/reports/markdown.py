@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from cardlint.model.findings import LEVELS
+from cardlint.model.findings import LAYERS, LEVELS
 from cardlint.model.results import IMPACTS, Difference, Evidence, Item, Problem, Report, Run
 from cardlint.model.wording import counted
 from cardlint.reports.escape import cell, code, fenced, prose
@@ -12,7 +12,6 @@ from cardlint.reports.summary import layer, tally, worst_first
 Link = Callable[[str, int | None], str]
 
 _MARKS = {"error": "❌", "warning": "⚠️", "note": "💬"}
-_LAYERS = ("parse", "schema", "spec", "capability", "traffic", "diff")
 _FIELDS = {"url": "URL", "protocolBinding": "Binding", "protocolVersion": "A2A-Version", "tenant": "Tenant"}
 _MOST_ROWS = 100
 
@@ -42,13 +41,13 @@ def _parts(run: Run, link: Link | None) -> Iterator[str]:
     )
     yield f"## {verdict}\n\n{prose(tally(run))}\n"
     if run.reports:
-        yield f"\n| File | {' | '.join(name.title() for name in _LAYERS)} |\n|---|{':-:|' * len(_LAYERS)}\n"
+        yield f"\n| File | {' | '.join(name.title() for name in LAYERS)} |\n|---|{':-:|' * len(LAYERS)}\n"
     reports = sorted(
         run.reports, key=lambda report: min((LEVELS.index(item.level) for item in report.items), default=3)
     )
     for report in reports[:_MOST_ROWS]:
         was = f" (was {code(report.previous)})" if report.previous else " (deleted)" * report.deleted
-        yield f"| {cell(place(report, None) + was)} | {' | '.join(_status(report, name) for name in _LAYERS)} |\n"
+        yield f"| {cell(place(report, None) + was)} | {' | '.join(_status(report, name) for name in LAYERS)} |\n"
     if len(reports) > _MOST_ROWS:
         yield f"\nThe table leaves out {counted(len(reports) - _MOST_ROWS, 'more file')}.\n"
     sections: dict[str, list[tuple[Report, Item]]] = {name: [] for name in (IMPACTS[0], "", *IMPACTS[1:])}

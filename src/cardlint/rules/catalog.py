@@ -5,11 +5,9 @@ import pkgutil
 from functools import cache
 
 from cardlint import rules
-from cardlint.model.findings import Rule
+from cardlint.model.findings import LAYERS, Rule
 from cardlint.model.values import UsageError
 from cardlint.model.wording import did_you_mean, quote
-
-_LAYERS = ("parse", "schema", "spec", "capability", "traffic", "diff")
 
 
 @cache
@@ -17,7 +15,7 @@ def all_rules() -> dict[str, Rule]:
     """By id, in the order of the layers."""
     modules = [importlib.import_module(m.name) for m in pkgutil.walk_packages(rules.__path__, f"{rules.__name__}.")]
     found = {value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
-    return {rule.id: rule for rule in sorted(found, key=lambda rule: (_LAYERS.index(rule.layer), rule.id))}
+    return {rule.id: rule for rule in sorted(found, key=lambda rule: (LAYERS.index(rule.layer), rule.id))}
 
 
 def find_rule(name: str) -> Rule:

@@ -40,7 +40,7 @@ class Reply:
         self.results: list[Payload | None] = []
         self.findings: list[Finding] = []
         self.refusal: Refusal | None = None
-        self._call, self._response, self._shapes = call, response, shapes
+        self._call, self._shapes = call, shapes
         operation, status = call.operation, response.status.value if response.status else None
         nodes = response.payloads if response.is_whole else ()
         self.is_stream = operation.streams if operation else response.events is not None
@@ -56,6 +56,10 @@ class Reply:
             for node in nodes:
                 if isinstance(node.value, dict) and "error" in node.value:
                     self._read_status(response._replace(status=None), node)
+                elif call.binding and is_rpc_response(node.value):
+                    message = f'Only JSON-RPC has an envelope. Over {call.binding}, send the value of "result" alone.'
+                    self.findings.append(REPLY_SHAPE.at(node.path, message))
+                    self.results.append(None)
                 else:
                     self._read_result(node)
 
