@@ -160,7 +160,7 @@ def features(top: Path, runs: int, seed: int) -> Iterator[str]:
     yield "| Work | Small | Large input | Large |\n|---|---|---|---|"
     card = samples.card(seed)
     url = card["supportedInterfaces"][0]["url"]
-    sizes = [("sse", 10_000), ("sse", 100_000), ("jsonl", 100_000), ("har", 2_000), ("har", 20_000)]
+    sizes = [("sse", 10_000), ("sse", 100_000), ("jsonl", 100_000), ("har", 2_200), ("har", 22_000)]
     for form, count in [*sizes, ("json", 10_000), ("http", 10_000), ("yaml", 10_000)]:
         small, large = ({CARD: card, f"f.{form}": samples.fixture(form, n, url)} for n in (3, count))
         size = f"{count:,} {'events' if form in ('sse', 'jsonl') else 'calls'}, {len(large[f'f.{form}']) / 1e6:.0f} MB"
