@@ -68,6 +68,11 @@ def card(changes=None):
     return changed(content, changes or {})
 
 
+FIRST = "supportedInterfaces/0"
+DUAL = {"supportedInterfaces/+": entry(version="0.3"), "url": URL, "protocolVersion": "0.3.0"}
+SMALLER = card({"skills/1": GONE})
+
+
 def old_card(changes=None):
     return changed(card({"supportedInterfaces": GONE, "url": URL, "protocolVersion": "0.3.0"}), changes or {})
 

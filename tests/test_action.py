@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from kit import CARD, GONE, card, position, rpc, skill, text
+from kit import CARD, GONE, SMALLER, card, position, rpc, skill, text
 from mock_github import BOT, GitHub
 from workflow import Remote, run_step
 
-SMALLER = card({"skills/1": GONE})
 BROKEN = card({"name": "Other", "colour": 1})
 ZEROS = "0" * 40
 

@@ -9,11 +9,25 @@ from google.protobuf.json_format import ParseDict
 from hypothesis import given
 
 import cardlint
-from kit import BEARER, CARD, GONE, OAUTH, URL, card, changed, entry, full_card, old_card, position, requires, text
+from kit import (
+    BEARER,
+    CARD,
+    DUAL,
+    FIRST,
+    GONE,
+    OAUTH,
+    URL,
+    card,
+    changed,
+    entry,
+    full_card,
+    old_card,
+    position,
+    requires,
+    text,
+)
 from strategies import damaged, values
 
-FIRST = "supportedInterfaces/0"
-DUAL = {"supportedInterfaces/+": entry(version="0.3"), "url": URL, "protocolVersion": "0.3.0"}
 FLAT = {"securitySchemes": {"login": {"type": "http", "scheme": "Bearer"}}, "security": [{"login": []}]}
 
 

@@ -15,6 +15,8 @@ from kit import (
     API_KEY,
     BEARER,
     CARD,
+    DUAL,
+    FIRST,
     GONE,
     OAUTH,
     URL,
@@ -31,8 +33,6 @@ from kit import (
 )
 from strategies import damaged, values
 
-FIRST = "supportedInterfaces/0"
-DUAL = {"supportedInterfaces/+": entry(version="0.3"), "url": URL, "protocolVersion": "0.3.0"}
 CLIENT = '[clients.web]\nsupports = ["HTTP+JSON@1.0", "JSONRPC@1.0"]\n'
 MACHINE = "securitySchemes/machine/oauth2SecurityScheme/flows/clientCredentials"
 # Each edit of the full card, and the one kind of change that it is.

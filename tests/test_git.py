@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from kit import CARD, GONE, Project, card, rpc, skill, text
+from kit import CARD, GONE, SMALLER, Project, card, rpc, skill, text
 
-SMALLER = card({"skills/1": GONE})
 BASE = ("check", "--base", "HEAD")
 
 

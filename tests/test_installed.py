@@ -10,11 +10,10 @@ import pytest
 import yaml
 
 from cardlint.github.context import Inputs
-from kit import CARD, GONE, ROOT, Project, card, position, rpc, text
+from kit import CARD, GONE, ROOT, SMALLER, Project, card, position, rpc, text
 from workflow import Remote
 
 pytestmark = pytest.mark.xdist_group("installed")  # One process, so that each install is made once.
-SMALLER = card({"skills/1": GONE})
 BROKEN = card({"colour": 1})
 SHIPPED = [
     "src",

@@ -20,6 +20,7 @@ from kit import (
     BEARER,
     CARD,
     COMMAND,
+    FIRST,
     FLOW,
     GONE,
     URL,
@@ -38,7 +39,6 @@ from kit import (
 from strategies import damaged, snake, written
 
 FIX = ("check", "--fix")
-FIRST = "supportedInterfaces/0"
 SECURED = {"securitySchemes": {"a": BEARER}, "securityRequirements": [requires(a=[])]}
 CODE = {**FLOW, "authorizationUrl": "https://id.example.com/auth"}
 RICH = old_card(

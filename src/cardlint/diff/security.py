@@ -48,8 +48,7 @@ class _Side:
         }
 
     def scopes(self, name: str) -> set[str]:
-        flows = self.schemes.get(name, {}).get(schemes.OAUTH, {}).get("flows", {})
-        return {scope for flow in flows.values() for scope in flow.get("scopes", ())}
+        return {scope for flow in schemes.flow_scopes(self.schemes[name]) for scope in flow}
 
     def alternatives(self, owner: Node) -> list[Alternative]:
         """A skill's own requirements replace the card's. None at all is one alternative that asks for nothing."""

@@ -184,9 +184,9 @@ def _replies_a2a(response: Side | None) -> bool:
 
 
 def _reply_alone(response: Side) -> Call | None:
-    if not _replies_a2a(response) and not any(_is_a2a_error(node.value) for node in response.payloads[:50]):
-        return None
     first = response.payloads[:50]
+    if not _replies_a2a(response) and not any(_is_a2a_error(node.value) for node in first):
+        return None
     if recognise.is_card(first[0].value):
         return None  # With no request or envelope, it is an item of some list of cards, and not a reply.
     binding = terms.JSONRPC if any(is_rpc_response(node.value) for node in first) else ""

@@ -113,9 +113,7 @@ def _check_requirements(owner: Object, parent: Path, declared: Object) -> Iterat
                 advice = did_you_mean(name, declared) or " Declare it there, or remove this requirement."
                 yield UNDECLARED_SCHEME.at(path, f"securitySchemes has no scheme {quote(name)}.{advice}")
                 continue
-            offered = [
-                flow.get("scopes", {}) for flow in declared[name].get(schemes.OAUTH, {}).get("flows", {}).values()
-            ]
+            offered = schemes.flow_scopes(declared[name])
             for position, scope in enumerate(wanted.get("list", ()) if any(offered) else ()):
                 if scope and not any(scope in scopes for scopes in offered):
                     advice = did_you_mean(scope, offered[0]) or " Add it to the flow's scopes."

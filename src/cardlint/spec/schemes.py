@@ -114,3 +114,8 @@ def old_requirements(requirements: Json) -> list[Object]:
 
 def _items(value: Json) -> list[Json]:
     return value if isinstance(value, list) else []
+
+
+def flow_scopes(scheme: Object) -> list[Object]:
+    """The scopes of each OAuth flow of a scheme in a card's view. Any other scheme has no flows."""
+    return [flow.get("scopes", {}) for flow in scheme.get(OAUTH, {}).get("flows", {}).values()]
