@@ -78,7 +78,7 @@ def _current(lift: Lift, notes: list[str]) -> Object:
         _removed(one) for one in lift.leftovers if one.standing in ("homeless", "differs") and one.kind != "scheme-type"
     ]
     if mirror.old_entries(card):
-        notes.append('0.x clients can no longer call this agent. Raise "version", or accept that break in the config.')
+        notes.append("0.x clients can no longer call this agent. Raise its major version, or accept the break.")
     _keep_unknown_schemes(lift, card)
     spoken = {
         terms.binding(e.get("protocolBinding"))
