@@ -10,6 +10,7 @@ from cardlint.jsondoc.parse import parse
 from cardlint.rules.catalog import all_rules
 from cardlint.spec.jws import encode
 from kit import CARD, card
+from snapshot import assert_matches_snapshot
 
 KEY = jwk.ECKey.generate_key("P-256", {"kid": "k"})
 
@@ -32,7 +33,8 @@ def sign(project, content):
     return unsigned
 
 
-def rules_found(project, example):
+def set_up(project, example):
+    """Writes an example's files, and returns the options to check them with."""
     options = example.options.split()
     if example.old:
         project.commit({CARD: laid_over_a_card(example.old)})
@@ -47,7 +49,11 @@ def rules_found(project, example):
         "keys.json": {"keys": [KEY.as_dict(private=False)]},
     }
     project.write({name: content for name, content in files.items() if content})
-    report = project.report("check", *options)
+    return options
+
+
+def rules_found(project, example):
+    report = project.report("check", *set_up(project, example))
     assert len(report["reports"]) == 1 + bool(example.fixture)
     return {finding["rule"] for one in report["reports"] for finding in one["findings"]}
 
@@ -60,6 +66,13 @@ def test_failing_example_gives_this_rule_alone(project, name):
 @pytest.mark.parametrize("name", all_rules())
 def test_passing_example_gives_nothing(project, name):
     assert rules_found(project, all_rules()[name].passing) == set()
+
+
+@pytest.mark.parametrize("name", all_rules())
+def test_failing_example_reads_as_reviewed(project, name):
+    output = project.run("check", *set_up(project, all_rules()[name].failing)).out
+    findings, _, _summary = output.rpartition("\n\n")
+    assert_matches_snapshot(f"rules/{name}.txt", findings + "\n")
 
 
 def test_rules_command_lists_and_explains(project):
