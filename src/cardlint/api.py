@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from cardlint.config.find import load_config
 from cardlint.config.model import Config
-from cardlint.engine.files import Files
-from cardlint.engine.job import Given, Job
-from cardlint.engine.run import run
 from cardlint.model.findings import Level
 from cardlint.model.results import Run
 from cardlint.model.values import UsageError
+from cardlint.pipeline.job import Given, Job
+from cardlint.pipeline.run import run
 from cardlint.reports.formats import render
+from cardlint.workspace.files import Files
 
 __all__ = ["Finding", "Result", "UsageError", "check"]
 

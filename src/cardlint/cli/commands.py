@@ -8,13 +8,13 @@ from typing import Any
 from cardlint.cli import sources
 from cardlint.cli.output import Progress, destinations, emit
 from cardlint.config.find import load_config
-from cardlint.engine.files import Files
-from cardlint.engine.job import Job
-from cardlint.engine.run import run
-from cardlint.engine.walk import walk
 from cardlint.model.values import UsageError
+from cardlint.pipeline.job import Job
+from cardlint.pipeline.run import run
 from cardlint.reports.escape import plain, to_json
 from cardlint.reports.formats import extras
+from cardlint.workspace.files import Files
+from cardlint.workspace.walk import walk
 
 _AS_GIVEN = ("clients", "needs", "protocol", "require_signature", "fail_on", "only_new", "fix", "dry_run")
 
@@ -34,8 +34,8 @@ def _job(arguments: Namespace) -> Job:
 def check(arguments: Namespace) -> bool:
     job, base = _job(arguments), None
     if arguments.base:
-        from cardlint.git.base import named_base
-        from cardlint.git.repository import Repository
+        from cardlint.workspace.base import named_base
+        from cardlint.workspace.repository import Repository
 
         base = named_base(Repository(os.getcwd()), arguments.base)
     elif arguments.only_new:
@@ -81,8 +81,8 @@ def _require_expected_files(job: Job) -> None:
 
 
 def hook(arguments: Namespace) -> bool:
-    from cardlint.git.base import hook_base, named_base
-    from cardlint.git.repository import Repository
+    from cardlint.workspace.base import hook_base, named_base
+    from cardlint.workspace.repository import Repository
 
     job, repository = _job(arguments), Repository(os.getcwd())
     previous = named_base(repository, arguments.base, "--cached") if arguments.base else hook_base(repository)
@@ -105,7 +105,7 @@ def action(_: Namespace) -> bool:
 
 
 def diff(arguments: Namespace) -> bool:
-    from cardlint.engine.tasks import diff_cards
+    from cardlint.pipeline.tasks import diff_cards
 
     if arguments.old == arguments.new == "-":
         raise UsageError("Only one of the two cards can come from stdin.")
@@ -113,7 +113,7 @@ def diff(arguments: Namespace) -> bool:
 
 
 def select(arguments: Namespace) -> bool:
-    from cardlint.engine.tasks import select_interface
+    from cardlint.pipeline.tasks import select_interface
 
     selected, hold = select_interface(_job(arguments), sources.source(arguments.source))
     if arguments.format == "json":
@@ -126,7 +126,7 @@ def select(arguments: Namespace) -> bool:
 
 
 def migrate(arguments: Namespace) -> bool:
-    from cardlint.engine.tasks import migrate_cards
+    from cardlint.pipeline.tasks import migrate_cards
 
     job = _job(arguments)._replace(paths=list(dict.fromkeys(map(os.path.abspath, arguments.paths))))
     result, notes = migrate_cards(job, arguments.to is not None, arguments.drop_signatures)
@@ -136,7 +136,7 @@ def migrate(arguments: Namespace) -> bool:
 
 def canonical(arguments: Namespace) -> bool:
     from cardlint.config.model import Config
-    from cardlint.engine.tasks import canonical_forms
+    from cardlint.pipeline.tasks import canonical_forms
 
     forms = canonical_forms(Job(Config()), sources.source(arguments.source))
     sys.stdout.buffer.write(forms[arguments.form])

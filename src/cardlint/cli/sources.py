@@ -3,9 +3,9 @@
 import os
 import sys
 
-from cardlint.engine.files import Files, name_of
-from cardlint.engine.job import Given
 from cardlint.model.values import MAX_BYTES, UsageError
+from cardlint.pipeline.job import Given
+from cardlint.workspace.files import Files, name_of
 
 
 def is_url(argument: str) -> bool:
@@ -19,7 +19,7 @@ def from_stdin(name: str | None = None) -> Given:
 
 
 def from_url(url: str) -> Given:
-    from cardlint.cli.fetch import fetch
+    from cardlint.workspace.http import fetch
 
     return fetch(url)
 
@@ -33,8 +33,8 @@ def source(argument: str) -> Given:
     revision, _, name = argument.partition(":")
     if os.path.lexists(argument) or not revision or not name:
         return Given(name_of(argument), Files().read(argument))
-    from cardlint.git.base import named_base
-    from cardlint.git.repository import Repository
+    from cardlint.workspace.base import named_base
+    from cardlint.workspace.repository import Repository
 
     repository = Repository(os.getcwd())
     # As in git: from the root, unless the path starts with ./ or ../

@@ -8,7 +8,7 @@ from cardlint.config.model import Acceptance, Config, FileSettings, Globs, Selec
 from cardlint.model.findings import LEVELS
 from cardlint.model.values import Json, Object, UsageError
 from cardlint.model.wording import did_you_mean, listed, quote
-from cardlint.spec.card import Client, parse_need, parse_speech
+from cardlint.spec.card import Client, parse_binding_version, parse_need
 
 PROTOCOLS = ("1.0", "0.3")
 
@@ -131,7 +131,9 @@ def _config(path: str, content: Object) -> Config:
         acceptances=[Acceptance(entry["id"], globs(entry.get("file")), entry["reason"]) for entry in entries("accept")],
         clients=[
             (
-                Client(name, tuple(map(parse_speech, e["supports"])), tuple(map(parse_need, e.get("needs", ())))),
+                Client(
+                    name, tuple(map(parse_binding_version, e["supports"])), tuple(map(parse_need, e.get("needs", ())))
+                ),
                 globs(e.get("cards")),
             )
             for name, e in clients.items()

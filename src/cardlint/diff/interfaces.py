@@ -20,7 +20,7 @@ def _place(interface: Interface) -> object:
 
 
 def _whole(interface: Interface) -> tuple[object, ...]:
-    return interface.speech, _place(interface), interface.tenant
+    return interface.binding_version, _place(interface), interface.tenant
 
 
 def _distinct(card: Card) -> list[Interface]:
@@ -31,27 +31,36 @@ def _distinct(card: Card) -> list[Interface]:
 
 
 def _name(interface: Interface) -> str:
-    return f"{quote(str(interface.speech))} at {quote(interface.url)}"
+    return f"{quote(str(interface.binding_version))} at {quote(interface.url)}"
 
 
 def compare_interfaces(pair: Pair, clients: Iterable[Client]) -> Iterator[Change]:
     olds, news = _distinct(pair.old), _distinct(pair.new)
-    kept = match(olds, news, _whole, lambda one: (one.speech, _place(one)), lambda one: one.speech)
+    kept = match(olds, news, _whole, lambda one: (one.binding_version, _place(one)), lambda one: one.binding_version)
     # An interface whose binding or version was faulty has no identity, so it is followed by what else it has.
     faulty = [
         old for old in olds if any(pair.was_faulty((*old.path, k)) for k in ("protocolBinding", "protocolVersion"))
     ]
     was_faulty = set(faulty)
-    mended = match(faulty, news, _place, lambda one: one.speech.binding, lambda one: one.speech.version)
+    mended = match(
+        faulty, news, _place, lambda one: one.binding_version.binding, lambda one: one.binding_version.version
+    )
     for old in sorted(set(olds) - {old for old, _ in mended}):
         message = f"The interface {_name(old)} is removed."
         yield Change(
-            "interface-removed", str(old.speech), _LIST, old.path, message, _value(old), None, old in was_faulty
+            "interface-removed",
+            str(old.binding_version),
+            _LIST,
+            old.path,
+            message,
+            _value(old),
+            None,
+            old in was_faulty,
         )
     for new in news:
         yield Change(
             "interface-added",
-            str(new.speech),
+            str(new.binding_version),
             new.path,
             None,
             f"The interface {_name(new)} is added.",
@@ -59,9 +68,16 @@ def compare_interfaces(pair: Pair, clients: Iterable[Client]) -> Iterator[Change
             _value(new),
         )
     for old, new in mended:
-        message = f"The interface {_name(old)} is now {quote(str(new.speech))}."
+        message = f"The interface {_name(old)} is now {quote(str(new.binding_version))}."
         yield Change(
-            "interface-removed", str(old.speech), new.path, old.path, message, str(old.speech), str(new.speech), True
+            "interface-removed",
+            str(old.binding_version),
+            new.path,
+            old.path,
+            message,
+            str(old.binding_version),
+            str(new.binding_version),
+            True,
         )
     for old, new in (*kept, *mended):
         yield from _compare_entry(pair, old, new)
@@ -79,9 +95,9 @@ def _compare_entry(pair: Pair, old: Interface, new: Interface) -> Iterator[Chang
     for key, differs in (("url", _place(old) != _place(new)), ("tenant", old.tenant != new.tenant)):
         if differs:
             before, after, old_path = getattr(old, key), getattr(new, key), (*old.path, key)
-            message = f"The {key} of {quote(str(old.speech))} changes from {quote(before)} to {quote(after)}."
+            message = f"The {key} of {quote(str(old.binding_version))} changes from {quote(before)} to {quote(after)}."
             kind, was_faulty = f"interface-{key}-changed", pair.was_faulty(old_path)
-            yield Change(kind, str(old.speech), (*new.path, key), old_path, message, before, after, was_faulty)
+            yield Change(kind, str(old.binding_version), (*new.path, key), old_path, message, before, after, was_faulty)
 
 
 def _compare_order(pair: Pair, kept: list[tuple[Interface, Interface]]) -> Iterator[Change]:

@@ -3,11 +3,6 @@
 import os
 
 from cardlint.config.find import load_config, repository_root
-from cardlint.engine.files import Files
-from cardlint.engine.job import Job
-from cardlint.engine.run import run
-from cardlint.git.base import Base
-from cardlint.git.repository import Repository
 from cardlint.github.base import find_base
 from cardlint.github.context import Event, Inputs, read_inputs
 from cardlint.github.head_lines import move_to_head
@@ -15,9 +10,14 @@ from cardlint.github.publish import append, publish
 from cardlint.model.results import Run
 from cardlint.model.values import UsageError
 from cardlint.model.wording import quote
+from cardlint.pipeline.job import Job
+from cardlint.pipeline.run import run
 from cardlint.reports.annotations import command
 from cardlint.reports.escape import plain, prose
 from cardlint.reports.formats import FORMATS, extras
+from cardlint.workspace.base import Base
+from cardlint.workspace.files import Files
+from cardlint.workspace.repository import Repository
 
 
 def run_action() -> bool:

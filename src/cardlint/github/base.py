@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from cardlint.git.repository import GitError, Repository
 from cardlint.github.context import Event
 from cardlint.model.values import Json, UsageError
 from cardlint.model.wording import quote
+from cardlint.workspace.repository import GitError, Repository
 
 _DEPTHS = (50, 1000, 2**31 - 1)  # The last is git's own way to say "all of it".
 _ADVICE = "Give actions/checkout fetch-depth: 0, or give this step a token that can read the repository."

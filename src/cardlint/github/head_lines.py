@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 
-from cardlint.engine.files import Files
-from cardlint.git.repository import Repository
 from cardlint.github.base import obtain
-from cardlint.jsondoc.linediff import LineMatcher
 from cardlint.model.results import Report
 from cardlint.model.values import UsageError
+from cardlint.syntax.patch import LineMatcher
+from cardlint.workspace.files import Files
+from cardlint.workspace.repository import Repository
 
 
 def move_to_head(reports: list[Report], repository: Repository, head: str, files: Files) -> None:

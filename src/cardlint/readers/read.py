@@ -1,9 +1,9 @@
 """Reads the bytes of a file as a card or as traffic."""
 
-from cardlint.jsondoc.parse import Fault, parse
 from cardlint.model.values import MAX_BYTES, MISSING
 from cardlint.readers import recognise
-from cardlint.readers.document import BOM, Document
+from cardlint.readers.draft import BOM, Document
+from cardlint.syntax.json.parse import ReadError, parse
 
 NOT_OURS = "not an Agent Card or A2A traffic"
 
@@ -21,7 +21,7 @@ def read(name: str, data: bytes, is_given: bool = False) -> Document | None:
     if len(data) > MAX_BYTES:
         document = Document(name, "")
         message = f"The file is larger than the limit of {MAX_BYTES >> 20} MiB. Split it, or exclude it in the config."
-        return _unreadable(document, Fault("limit", message, 0), _legible(data[: recognise.SAMPLE_BYTES]), is_given)
+        return _unreadable(document, ReadError("limit", message, 0), _legible(data[: recognise.SAMPLE_BYTES]), is_given)
     if len(data) > recognise.SAMPLE_BYTES and not is_given and not recognise.has_marks(data):
         return None
     try:
@@ -29,7 +29,7 @@ def read(name: str, data: bytes, is_given: bool = False) -> Document | None:
     except UnicodeDecodeError as error:
         document = Document(name, data[: error.start].decode("utf-8-sig"))
         message = f"The file is not UTF-8: it has the byte 0x{data[error.start]:02X} here. Save it as UTF-8."
-        return _unreadable(document, Fault("encoding", message, len(document.text)), _legible(data), is_given)
+        return _unreadable(document, ReadError("encoding", message, len(document.text)), _legible(data), is_given)
     document = Document(name, text[1:], BOM) if text.startswith(BOM) else Document(name, text)
     if suffix in ("json", "har"):
         document.value, document.faults = parse(document.text)
@@ -38,7 +38,7 @@ def read(name: str, data: bytes, is_given: bool = False) -> Document | None:
         document.is_json = True
         if is_named or recognise.is_card(document.value):
             return document
-    from cardlint.readers.fixture import read_fixture
+    from cardlint.readers.traffic.fixture import read_fixture
 
     if read_fixture(document, suffix):
         return document
@@ -50,7 +50,7 @@ def _legible(data: bytes) -> str:
     return data.replace(b"\0", b"").decode("latin-1")
 
 
-def _unreadable(document: Document, fault: Fault, text: str, is_given: bool) -> Document | None:
+def _unreadable(document: Document, fault: ReadError, text: str, is_given: bool) -> Document | None:
     document.faults = [fault]
     if recognise.has_card_name(document.name):
         return document

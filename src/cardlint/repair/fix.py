@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from cardlint.jsondoc.edit import Editor, spliced
 from cardlint.model.findings import Edit, Finding
 from cardlint.model.values import MISSING, Path
-from cardlint.readers.document import Document
+from cardlint.readers.draft import Document
 from cardlint.readers.read import read
+from cardlint.syntax.json.edit import Editor, spliced
 
 _ROUNDS = 12  # A round mends one level of nesting, and no A2A object has this many.
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from cardlint.model.findings import Edit, Finding
 from cardlint.model.values import MISSING, Json, Node, Object, Origins, UsageError, pointer, same, value_at
 from cardlint.model.wording import quote
-from cardlint.readers.document import Document
+from cardlint.readers.draft import Document
 from cardlint.repair.fix import edited, fix
-from cardlint.rules import interfaces, keys, shape
-from cardlint.rules.card import check_card
-from cardlint.rules.options import Options
+from cardlint.rules.card import interfaces
+from cardlint.rules.card.check import check_card
+from cardlint.rules.settings import RuleSettings
+from cardlint.rules.shape import inspect as shape
+from cardlint.rules.shape import keys
 from cardlint.spec import mirror, terms
 from cardlint.spec.lift import CONNECTION, Leftover, Lift
 
@@ -27,7 +29,7 @@ class Migration(NamedTuple):
 def migrate(document: Document, to_current: bool, drop_signatures: bool) -> Migration:
     """By default no client breaks: the result is a dual-version card. `to_current` makes it 1.0 only."""
     name = document.name
-    if document.faults or document.kind != "card" or not check_card(document.value, Options()).card:
+    if document.faults or document.kind != "card" or not check_card(document.value, RuleSettings()).card:
         raise UsageError(f"{name} is not a card that parses. `cardlint check` says why.")
     result, _ = fix(document, _slips)
     if any(finding.rule is keys.CAMEL_CASE for finding in _slips(result)):
@@ -56,7 +58,7 @@ def migrate(document: Document, to_current: bool, drop_signatures: bool) -> Migr
 
 
 def _slips(document: Document) -> list[Finding]:
-    return [finding for finding in check_card(document.value, Options()).findings if finding.rule in _SPELLING]
+    return [finding for finding in check_card(document.value, RuleSettings()).findings if finding.rule in _SPELLING]
 
 
 def _named(authentication: Leftover) -> int:

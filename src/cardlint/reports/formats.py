@@ -20,7 +20,11 @@ FORMATS = tuple(_MODULES)
 
 def extras(formats: Collection[str]) -> dict[str, Any]:
     """The costly parts of a report that these formats show, as fields of a job."""
-    return {"verdicts": "json" in formats, "replacements": "sarif" in formats, "patches": "markdown" in formats}
+    return {
+        "wants_schema_errors": "json" in formats,
+        "replacements": "sarif" in formats,
+        "patches": "markdown" in formats,
+    }
 
 
 def render(name: str, run: Run, colour: bool = False) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from cardlint.jsondoc.parse import Fault
 from cardlint.model.findings import Example, Finding, Rule
+from cardlint.syntax.json.parse import ReadError
 
 INVALID_ENCODING = Rule(
     "invalid-encoding", "error", "parse", "RFC 8259",
@@ -47,5 +47,5 @@ _BY_KIND = {
 }
 
 
-def check_faults(faults: Iterable[Fault]) -> list[Finding]:
+def check_faults(faults: Iterable[ReadError]) -> list[Finding]:
     return [Finding(_BY_KIND[fault.kind], fault.path, fault.message, (), fault.offset) for fault in faults]

@@ -13,7 +13,7 @@ Direction = Literal["input", "output"]
 MODE_KEYS = {"input": ("defaultInputModes", "inputModes"), "output": ("defaultOutputModes", "outputModes")}
 
 
-class Speech(NamedTuple):
+class BindingVersion(NamedTuple):
     """A binding at a Major.Minor version."""
 
     binding: str
@@ -23,12 +23,12 @@ class Speech(NamedTuple):
         return f"{self.binding}@{self.version}"
 
 
-def parse_speech(text: str) -> Speech:
+def parse_binding_version(text: str) -> BindingVersion:
     name, _, version = text.rpartition("@")
     known = terms.major_minor(version)
     if not name or not known:
         raise UsageError(f"{quote(text)} is not a binding and version. Write it like JSONRPC@1.0.")
-    return Speech(terms.binding(name), known)
+    return BindingVersion(terms.binding(name), known)
 
 
 def parse_need(text: str) -> str:
@@ -43,7 +43,7 @@ def parse_need(text: str) -> str:
 
 class Client(NamedTuple):
     name: str
-    supports: tuple[Speech, ...] = ()
+    supports: tuple[BindingVersion, ...] = ()
     needs: tuple[str, ...] = ()
 
     @property
@@ -54,7 +54,7 @@ class Client(NamedTuple):
 class Interface(NamedTuple):
     position: int
     url: str
-    speech: Speech
+    binding_version: BindingVersion
     tenant: str
 
     @property
@@ -63,7 +63,7 @@ class Interface(NamedTuple):
 
     def as_json(self) -> Object:
         entry = {"index": self.position, "url": self.url}
-        entry |= {"protocolBinding": self.speech.binding, "protocolVersion": self.speech.version}
+        entry |= {"protocolBinding": self.binding_version.binding, "protocolVersion": self.binding_version.version}
         return entry | ({"tenant": self.tenant} if self.tenant else {})
 
 
@@ -104,13 +104,15 @@ class Card:
         interfaces = []
         for index, entry in enumerate(self.value.get("supportedInterfaces", ())):
             version = entry.get("protocolVersion", "")
-            speech = Speech(terms.binding(entry.get("protocolBinding")), terms.major_minor(version) or version)
-            interfaces.append(Interface(index, entry.get("url", ""), speech, entry.get("tenant", "")))
+            binding_version = BindingVersion(
+                terms.binding(entry.get("protocolBinding")), terms.major_minor(version) or version
+            )
+            interfaces.append(Interface(index, entry.get("url", ""), binding_version, entry.get("tenant", "")))
         return interfaces
 
     @property
     def offers_old(self) -> bool:
-        return any(terms.is_old(interface.speech.version) for interface in self.interfaces)
+        return any(terms.is_old(interface.binding_version.version) for interface in self.interfaces)
 
     def modes(self, direction: Direction, skills: Iterable[Object] | None = None) -> dict[str, None]:
         """The media types of some skills, after inheritance; by default, those of the card and every skill."""
@@ -118,13 +120,13 @@ class Card:
         lists = [skill.get(key) or self.value.get(default_key, ()) for skill in skills or [{}, *self.skills]]
         return {terms.meant_media_type(mode): None for modes in lists for mode in modes if mode}
 
-    def select(self, supports: Iterable[Speech]) -> Interface | None:
+    def select(self, supports: Iterable[BindingVersion]) -> Interface | None:
         """The first interface that a client speaks. The card's order decides, not the client's."""
         spoken = set(supports)
-        return next((interface for interface in self.interfaces if interface.speech in spoken), None)
+        return next((interface for interface in self.interfaces if interface.binding_version in spoken), None)
 
-    def hold_reason(self, supports: Iterable[Speech]) -> str:
-        offered = some(dict.fromkeys(str(interface.speech) for interface in self.interfaces))
+    def hold_reason(self, supports: Iterable[BindingVersion]) -> str:
+        offered = some(dict.fromkeys(str(interface.binding_version) for interface in self.interfaces))
         return f"the client speaks {some(map(str, supports))}, and the card offers {offered}"
 
     def provides(self, need: str) -> bool:

@@ -3,8 +3,8 @@
 import binascii
 import re
 
-from cardlint.jsondoc.parse import parse
 from cardlint.model.values import Object
+from cardlint.syntax.json.parse import parse
 
 
 def encode(data: bytes) -> str:

@@ -6,8 +6,8 @@ from cardlint.model.findings import Finding, Rule
 from cardlint.model.traffic import Side
 from cardlint.model.values import UsageError
 from cardlint.model.wording import did_you_mean, quote, some
-from cardlint.readers.calls import Call
-from cardlint.readers.objects import inner_role
+from cardlint.readers.traffic.calls import Call
+from cardlint.readers.traffic.objects import inner_role
 from cardlint.rules.traffic.examples import MESSAGE, fixture, post, rpc, sent
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms

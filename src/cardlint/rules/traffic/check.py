@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import value_at
-from cardlint.readers.calls import Call
-from cardlint.readers.document import Document
-from cardlint.rules import keys, text
-from cardlint.rules.card import distinct
-from cardlint.rules.options import Options
+from cardlint.readers.draft import Document
+from cardlint.readers.traffic.calls import Call
+from cardlint.rules import text
+from cardlint.rules.card.check import distinct
 from cardlint.rules.policy import NOT_CHECKED
+from cardlint.rules.settings import RuleSettings
+from cardlint.rules.shape import keys
 from cardlint.rules.traffic import selection
 from cardlint.rules.traffic.capabilities import Offer
 from cardlint.rules.traffic.credentials import check_credentials
@@ -54,7 +55,7 @@ class Pairing(NamedTuple):
 class Traffic:
     """The findings of one fixture, in the paths of its document, and what the report says beside them."""
 
-    def __init__(self, document: Document, pairing: Pairing, options: Options) -> None:
+    def __init__(self, document: Document, pairing: Pairing, options: RuleSettings) -> None:
         self.shapes = Shapes(options)
         self.choices: list[selection.Choice] = []
         self.will_stream = False
@@ -85,11 +86,13 @@ class Traffic:
         if not offer:
             message = f"{problem}, so flags, media types and the choice of interface were not checked."
             yield NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")
-        is_allowed = not call.is_old or self._options.stays_old or bool(offer and offer.card.offers_old)
+        is_allowed = not call.is_old or self._options.checks_as_0_3 or bool(offer and offer.card.offers_old)
         request, objections = (
             check_request(call, call.request, self.shapes) if call.request and is_allowed else (None, [])
         )
-        answer = Reply(call, call.response, self.shapes if is_allowed else Shapes(Options())) if call.response else None
+        answer = (
+            Reply(call, call.response, self.shapes if is_allowed else Shapes(RuleSettings())) if call.response else None
+        )
         self.will_stream |= bool(call.operation and call.operation.streams) or bool(answer and answer.is_stream)
         fallback = list(self._check_fallback(call, request))
         if not is_allowed:
@@ -117,7 +120,7 @@ class Traffic:
             return
         yield from offer.check_request(call, call.request, request)
         if call.operation and offer.card.interfaces:
-            supports = tuple(speech for client in self._options.clients for speech in client.supports)
+            supports = tuple(binding_version for client in self._options.clients for binding_version in client.supports)
             choice, objections = selection.check_selection(call, request, offer.card, offer.name, supports)
             self.choices.append(choice)
             yield from () if is_fallback else objections

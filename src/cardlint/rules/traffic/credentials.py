@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from cardlint.model import secrets
 from cardlint.model.findings import Finding
 from cardlint.model.values import MISSING, Node
-from cardlint.readers.calls import Call
+from cardlint.readers.traffic.calls import Call
 from cardlint.rules import text
 from cardlint.spec import schemes
 from cardlint.spec.card import Card

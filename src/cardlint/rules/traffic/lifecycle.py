@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import Json
 from cardlint.model.wording import quote
-from cardlint.readers.calls import Call
-from cardlint.rules.shape import instant
+from cardlint.readers.traffic.calls import Call
+from cardlint.rules.shape.inspect import instant
 from cardlint.rules.traffic.examples import fixture, pair, reply, rpc, task, update
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms

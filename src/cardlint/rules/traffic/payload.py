@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from cardlint.model.findings import Finding
 from cardlint.model.values import Json, Node, Object, Path
-from cardlint.rules import keys, shape
-from cardlint.rules.options import Options
+from cardlint.rules.settings import RuleSettings
+from cardlint.rules.shape import inspect as shape
+from cardlint.rules.shape import keys
 from cardlint.spec.bundle import SchemaError, pinned, strict
 from cardlint.spec.operations import ErrorType
 from cardlint.spec.spelling import respell
@@ -43,7 +44,7 @@ class Objection(NamedTuple):
 class Shapes:
     """Checks the payloads of one file, and keeps what the report says about the bundle."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: RuleSettings) -> None:
         self.options = options
         self.schema_errors: list[SchemaError] = []
         self.first: tuple[str, bool] | None = None
@@ -58,7 +59,7 @@ class Shapes:
         version, own = (OLD, None) if is_old else (CURRENT, self.options.bundle)
         if not is_old and not own and strict().passes(value, definition):
             return Payload(definition, value, place), []
-        if self.options.verdicts:
+        if self.options.wants_schema_errors:
             errors = (own or pinned(version)).errors(value, definition)
             self.schema_errors += [error._replace(path=place(error.path)) for error in errors]
         respelt = respell(value, definition, table(version))

@@ -6,11 +6,12 @@ from cardlint.model.findings import Finding, Rule
 from cardlint.model.traffic import Side
 from cardlint.model.values import MISSING, Json, Node
 from cardlint.model.wording import quote
-from cardlint.readers import objects
-from cardlint.readers.calls import Call, is_rpc_response
 from cardlint.readers.recognise import is_card
-from cardlint.rules import interfaces, leftovers, text
-from cardlint.rules.card import check_card
+from cardlint.readers.traffic import objects
+from cardlint.readers.traffic.calls import Call, is_rpc_response
+from cardlint.rules import text
+from cardlint.rules.card import interfaces, leftovers
+from cardlint.rules.card.check import check_card
 from cardlint.rules.traffic import envelope
 from cardlint.rules.traffic.envelope import ENVELOPE, Refusal
 from cardlint.rules.traffic.examples import MESSAGE, fixture, pair, reply, rpc, task
@@ -127,7 +128,7 @@ class Reply:
 
     def _read_card(self, node: Node) -> None:
         self._shapes.first = self._shapes.first or ("AgentCard", self._call.is_old)
-        options = self._shapes.options._replace(stays_old=self._call.is_old, clients=(), is_published=False)
+        options = self._shapes.options._replace(checks_as_0_3=self._call.is_old, clients=(), is_published=False)
         checked = check_card(node.value, options._replace(keys=None, require_signature=False))
         place, is_signed = node.path.__add__, bool(node.get("signatures").value)
         self._shapes.schema_errors += [error._replace(path=place(error.path)) for error in checked.schema_errors]

@@ -6,9 +6,9 @@ from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.traffic import Side
 from cardlint.model.values import Json, Node, Path
 from cardlint.model.wording import closest, fold, listed, quote
-from cardlint.readers import objects
-from cardlint.readers.calls import Call
 from cardlint.readers.recognise import is_card
+from cardlint.readers.traffic import objects
+from cardlint.readers.traffic.calls import Call
 from cardlint.rules.policy import NOT_CHECKED
 from cardlint.rules.traffic.envelope import check_envelope
 from cardlint.rules.traffic.examples import MESSAGE, fixture, rpc

@@ -7,14 +7,14 @@ from cardlint.model.findings import Rule
 from cardlint.model.traffic import Side
 from cardlint.model.values import Object
 from cardlint.model.wording import quote
-from cardlint.readers.calls import Call
-from cardlint.rules.clients import NO_INTERFACE
-from cardlint.rules.interfaces import patch_version
+from cardlint.readers.traffic.calls import Call
+from cardlint.rules.card.clients import NO_INTERFACE
+from cardlint.rules.card.interfaces import patch_version
 from cardlint.rules.traffic.examples import fixture, post, rpc, sent
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms
 from cardlint.spec.addresses import address
-from cardlint.spec.card import Card, Interface, Speech
+from cardlint.spec.card import BindingVersion, Card, Interface
 from cardlint.spec.operations import BAD_VERSION
 
 _ENTRY = '{"url": "https://tides.example.com/a2a", "protocolBinding": "%s", "protocolVersion": "1.0"}'
@@ -88,10 +88,10 @@ def calls_someone_else(call: Call, card: Card) -> bool:
 
 
 def check_selection(
-    call: Call, payload: Payload | None, card: Card, name: str, supports: tuple[Speech, ...]
+    call: Call, payload: Payload | None, card: Card, name: str, supports: tuple[BindingVersion, ...]
 ) -> tuple[Choice, list[Objection]]:
     """`name` is what findings call the card. With no `supports`, the client speaks what its request does."""
-    spoken = Speech(call.binding, spoken_version(call))
+    spoken = BindingVersion(call.binding, spoken_version(call))
     # 0.2 has the methods of 0.3, and neither has to name its version.
     own = [spoken, spoken._replace(version="0.2")] if call.is_old else [spoken]
     selected = card.select(supports or own)
@@ -104,15 +104,15 @@ def check_selection(
     observed = {key: value for key, value in {**observed, "tenant": in_path or in_body}.items() if value}
     if not selected:
         hold = card.hold_reason(supports or [spoken])
-        is_version = not supports and any(one.speech.binding == call.binding for one in card.interfaces)
+        is_version = not supports and any(one.binding_version.binding == call.binding for one in card.interfaces)
         advice = f"The agent must return {BAD_VERSION.name}." if is_version else "Hold the call, or add the interface."
         path = header.path if header and is_version else call.named_by
         finding = NO_INTERFACE.at(path, f"No interface of {name} fits this call: {hold}. {advice}")
         return Choice(call, None, observed, hold), [Objection(finding, (BAD_VERSION,) if is_version else ())]
     entry = f"interface {selected.position} of {name}"
     choice, findings = Choice(call, selected, observed, None), []
-    if selected.speech not in own:
-        message = f"This request is {quote(str(spoken))}. Its client must use {entry}, {quote(str(selected.speech))}."
+    if selected.binding_version not in own:
+        message = f"This request is {quote(str(spoken))}. Its client must use {entry}, {quote(str(selected.binding_version))}."
         return choice, [Objection(WRONG_INTERFACE.at(call.named_by, message))]
     url_path = call.request.url.path if call.request and call.request.url else call.named_by
     if url and not _is_at(url, selected.url):

@@ -1,1 +1,0 @@
-"""Previous versions and changed files."""

@@ -1,0 +1,1 @@
+"""Reads each form of traffic fixture into calls."""

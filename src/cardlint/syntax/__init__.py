@@ -1,0 +1,1 @@
+"""Turns text into values, positions and edits. Nothing here knows about A2A."""

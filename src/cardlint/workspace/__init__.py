@@ -1,0 +1,1 @@
+"""All input and output: files on disk, previous versions in git, and HTTP."""
