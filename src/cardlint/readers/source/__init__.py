@@ -1,0 +1,1 @@
+"""Cards that a program builds, read without running it."""

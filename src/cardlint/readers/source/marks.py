@@ -1,0 +1,58 @@
+"""Searches of a source file's bytes that say whether it is worth parsing.
+
+They run on every source file of a tree, so they make few passes and this module imports no grammar.
+"""
+
+import codecs
+import re
+
+SUFFIXES = (".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".go", ".java", ".cs")
+
+SEARCH_WORDS = ("AgentCard", "skills", "Skills", "capabilities", "Capabilities")
+"""Every file that can hold a card has one of these: the SDKs' type, or a field that a card's shape needs."""
+
+# A literal with a card's shape also has a field that is A2A's own, in camelCase, PascalCase or snake_case.
+_OWN_FIELDS = (
+    b"putModes",
+    b"put_modes",
+    b"upportedInterfaces",
+    b"upported_interfaces",
+    b"referredTransport",
+    b"referred_transport",
+    b"ushNotifications",
+    b"ush_notifications",
+    b"treaming",
+)
+
+_PYTHON_IMPORT = (
+    rb"(?m)^[ \t]*(?:from|import)[ \t]+(?:"
+    rb"(?:a2a|fasta2a|python_a2a|a2a_server)\b"
+    rb"|(?:google\.adk|strands|agent_framework|agno|beeai_framework|crewai|autogen)[\w.]*[._]a2a\b)"
+    rb"|\.to_a2a\("
+)
+_SCRIPT_IMPORT = rb"""(?:from|import|require)[ (]{0,2}["'](?:npm:)?(?:@a2a-js/|@(?:mastra|strands-agents)/[\w/-]*a2a)"""
+_IMPORTS = {
+    ".py": _PYTHON_IMPORT,
+    ".go": rb'"(?:github\.com/a2aproject/a2a-go|trpc\.group/trpc-go/trpc-a2a-go|google\.golang\.org/adk/[\w/]*a2a)',
+    ".java": rb"(?m)^import (?:static )?(?:io\.a2a|org\.a2aproject|com\.google\.adk\.a2a)\.",
+    ".cs": rb"using (?:A2A|Microsoft\.Agents\.AI\.Hosting\.A2A)[.;]",
+}
+
+
+def might_hold_card(name: str, data: bytes) -> bool:
+    """False when the file certainly builds no card."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.replace(b"\0", b"")
+    if b"AgentCard" in data:
+        return True
+    # Without their first letter, the two fields are found in either case.
+    if b"apabilities" not in data and b"kills" not in data:
+        return False
+    return any(field in data for field in _OWN_FIELDS)
+
+
+def imports_a2a(name: str, data: bytes) -> bool:
+    """Whether the file imports an A2A library, or the A2A part of a framework."""
+    suffix = name[name.rfind(".") :].lower()
+    word = b"A2A" if suffix == ".cs" else b"a2a"
+    return word in data and re.search(_IMPORTS.get(suffix, _SCRIPT_IMPORT), data) is not None
