@@ -3,7 +3,7 @@
   description: Checks A2A Agent Cards and traffic fixtures, and blocks breaking changes that are not accepted.
   entry: cardlint hook
   language: python
-  files: &ours '(?i)\.(json|jsonl|ndjson|sse|http|har|ya?ml)$'
+  files: &ours '(?i)\.(json|jsonl|ndjson|sse|http|rest|har|ya?ml|py|[cm]?[jt]s|[jt]sx|go|java|cs)$'
   # The default, [file], would leave out a card that is a symbolic link.
   types: []
   # pre-commit passes no deleted file, and skips a hook that gets none.
@@ -16,7 +16,7 @@
 
 - id: cardlint-fix
   name: cardlint --fix
-  description: As cardlint, and first mends what has one right answer.
+  description: As cardlint, and first fixes what has one right answer.
   entry: cardlint hook --fix
   language: python
   files: *ours

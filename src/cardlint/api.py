@@ -1,19 +1,22 @@
-"""Checks a card or a fixture that a program holds in memory, with the same engine as the command."""
+"""Checks a card or a fixture that a program holds in memory, with the same pipeline as the command."""
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
-from cardlint.config.find import load_config
-from cardlint.config.model import Config
-from cardlint.model.findings import Level
-from cardlint.model.results import Run
+from cardlint.config.load import load_settings, settings_without_config
+from cardlint.config.settings import Options
+from cardlint.model.diagnostics import Run
+from cardlint.model.findings import LEVELS, Level
 from cardlint.model.values import UsageError
-from cardlint.pipeline.job import Given, Job
+from cardlint.pipeline.request import Request
 from cardlint.pipeline.run import run
 from cardlint.reports.formats import render
-from cardlint.workspace.files import Files
+from cardlint.workspace.disk import DiskTree, NamedFilesOnly
+from cardlint.workspace.given import Given
+from cardlint.workspace.tree import read_optional
 
 __all__ = ["Finding", "Result", "UsageError", "check"]
 
@@ -37,9 +40,17 @@ class Result:
         self._outcome = outcome
         self.ok = outcome.ok
         self.findings = [
-            Finding(one.rule.id, one.level, one.rule.layer, one.path, one.place.line, one.place.column, one.message)
+            Finding(
+                rule=found.code,
+                level=found.level,
+                layer=found.layer,
+                path=found.path,
+                line=found.place.line,
+                column=found.place.column,
+                message=found.message,
+            )
             for report in outcome.reports
-            for one in report.problems
+            for found in report.findings
         ]
 
     def __bool__(self) -> bool:
@@ -53,31 +64,45 @@ def check(
     document: Any,
     *,
     name: str = "document.json",
-    card: File | None = None,
+    card: File | Mapping[str, Any] | None = None,
     clients: Iterable[str] = (),
     needs: Iterable[str] = (),
     protocol: str | None = None,
     fail_on: Level | None = None,
     config: File | None = None,
 ) -> Result:
-    """Checks a JSON value, or JSON text as `str` or `bytes`. docs/commands.md describes the options.
+    """Checks a JSON value, or text as `str` or `bytes`. `card` is a fixture's card, as a path or a JSON value.
 
     No config file is read unless one is named. Raises UsageError where the command would exit with 2.
     """
-    if protocol not in (None, "1.0", "0.3") or fail_on not in (None, "error", "warning", "note"):
+    if protocol not in (None, "1.0", "0.3") or fail_on not in (None, *LEVELS):
         raise UsageError('protocol is "1.0" or "0.3", and fail_on is "error", "warning" or "note".')
-    try:
-        text = document if isinstance(document, str | bytes) else json.dumps(document, indent=2, ensure_ascii=False)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise UsageError(f"The document is not JSON: {error}. Convert it to dicts and lists first.") from None
-    job = Job(
-        load_config(os.fspath(config), Files().read) if config else Config(),
-        given=[Given(name, text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))],
-        list_folder=lambda _: (),  # A value in memory has no folder in which to look for its card.
-        card=os.path.abspath(card) if card else None,
+    card_files, card_values = [], []
+    if isinstance(card, str | os.PathLike):
+        card_files.append(os.fspath(card))
+    elif card is not None:
+        card_values.append(Given(name="the card", data=_as_bytes(card, what="The card")))
+    options = Options(
+        config=os.fspath(config) if config else None,
+        cards=card_files,
         clients=list(clients),
         needs=list(needs),
         protocol=protocol,
         fail_on=fail_on,
     )
-    return Result(run(job))
+    if config:
+        settings = load_settings(options, read=partial(read_optional, DiskTree()))
+    else:
+        settings = settings_without_config(options)
+    given = Given(name=name, data=_as_bytes(document, what="The document"))
+    return Result(run(settings, Request(tree=NamedFilesOnly(), given=[given], given_cards=card_values)))
+
+
+def _as_bytes(value: Any, *, what: str) -> bytes:
+    if isinstance(value, bytes):
+        return value
+    try:
+        text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UsageError(f"{what} is not JSON: {error}. Convert it to dicts and lists first.") from None
+    return text.encode(errors="backslashreplace")

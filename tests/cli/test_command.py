@@ -13,7 +13,7 @@ import time
 import pytest
 
 import cardlint
-from cardlint.cli import output
+from cardlint.cli import progress
 from cardlint.workspace import http as fetch
 from kit import CARD, COMMAND, GONE, card, old_card, rpc, text
 
@@ -41,7 +41,7 @@ def test_colour_is_for_terminals_that_want_it(project):
 
 
 def test_a_long_run_shows_progress_and_clears_it(project, monkeypatch):
-    monkeypatch.setattr(output, "_PATIENCE", -1)
+    monkeypatch.setattr(progress, "PATIENCE", -1)
     monkeypatch.setattr(io, "StringIO", type("Terminal", (io.StringIO,), {"isatty": lambda _: True}))
     err = project.write({"a.json": card(), "b.json": card()}).run("check").err
     assert err == "\rChecking file 1 of 2\rChecking file 2 of 2\r\x1b[K"

@@ -131,7 +131,7 @@ def test_a_write_that_fails_midway_leaves_the_original(project):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
     assert (outcome.returncode, project.read(), os.listdir(project.folder)) == (2, before, [CARD])
-    assert "The file is unchanged" in outcome.stderr
+    assert "No file was changed" in outcome.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Each rule's own examples, run through the command."""
+"""The examples on each rule's page, run through the command."""
 
 import json
 
@@ -7,6 +7,7 @@ from joserfc import jwk
 from joserfc.jws import JWSRegistry
 
 from cardlint.rules.catalog import all_rules
+from cardlint.rules.explanations import explanation, rule_ids
 from cardlint.spec.jws import encode
 from cardlint.syntax.json.parse import parse
 from kit import CARD, card
@@ -33,44 +34,67 @@ def sign(project, content):
     return unsigned
 
 
-def set_up(project, example):
-    """Writes an example's files, and returns the options to check them with."""
-    options = example.options.split()
-    if example.old:
-        project.commit({CARD: laid_over_a_card(example.old)})
-        options += ["--base", "HEAD"]
-    content = example.text or laid_over_a_card(example.card)
-    if '"signature": "…' in content:
-        content, options = sign(project, content), ["--jwks", "keys.json"]
-    files = {
-        CARD: content,
-        "fixture.json": example.fixture,
-        ".cardlint.toml": example.config,
-        "keys.json": {"keys": [KEY.as_dict(private=False)]},
-    }
-    project.write({name: content for name, content in files.items() if content})
-    return options
+def files_of(blocks, *, members_role, file_role):
+    """A whole file where the example gives one, and else a correct card with the example's members laid over it."""
+    whole = {block.file_name or CARD: block.text for block in blocks if block.role == file_role}
+    members = [block for block in blocks if block.role == members_role]
+    return whole | {block.file_name or CARD: laid_over_a_card(block.text.strip()) for block in members}
 
 
-def rules_found(project, example):
-    report = project.report("check", *set_up(project, example))
-    assert len(report["reports"]) == 1 + bool(example.fixture)
+def set_up(project, blocks):
+    """Writes an example's files, and returns the words of the command that checks them."""
+    texts = {block.role: block.text.strip() for block in blocks}
+    words = [*texts.get("command", "check").split(), *texts.get("options", "").split()]
+    previous = files_of(blocks, members_role="previous", file_role="previous-file")
+    if previous or "command" in texts:
+        project.commit(previous)
+        words += ["--base", "HEAD"]
+    files = files_of(blocks, members_role="card", file_role="file") or previous or {CARD: laid_over_a_card("")}
+    if "link" in texts:
+        (project.folder / CARD).symlink_to(texts["link"])
+        files = {}
+    if '"signature": "…' in files.get(CARD, ""):
+        files[CARD] = sign(project, files[CARD])
+    files |= {block.file_name or "fixture.json": block.text for block in blocks if block.role == "fixture"}
+    if "config" in texts:
+        files[".cardlint.toml"] = texts["config"]
+    project.write(files | {"keys.json": {"keys": [KEY.as_dict(private=False)]}})
+    if "command" in texts or previous:
+        project.git("add", "-A")
+    return words
+
+
+def rules_found(project, blocks):
+    report = project.report(*set_up(project, blocks))
+    fixtures = [one for one in report["reports"] if one["document"] == "traffic"]
+    assert len(fixtures) == sum(block.role == "fixture" for block in blocks)
+    assert len(report["reports"]) > len(fixtures)
     return {finding["rule"] for one in report["reports"] for finding in one["findings"]}
 
 
-@pytest.mark.parametrize("name", all_rules())
-def test_failing_example_gives_this_rule_alone(project, name):
-    assert rules_found(project, all_rules()[name].failing) == {name}
+def test_every_rule_has_a_page_and_every_page_a_rule():
+    assert sorted(all_rules()) == rule_ids()
 
 
-@pytest.mark.parametrize("name", all_rules())
-def test_passing_example_gives_nothing(project, name):
-    assert rules_found(project, all_rules()[name].passing) == set()
+@pytest.mark.parametrize("name", rule_ids())
+def test_the_page_gives_a_reason(name):
+    assert len(explanation(name).reason.split()) >= 8
 
 
-@pytest.mark.parametrize("name", all_rules())
-def test_failing_example_reads_as_reviewed(project, name):
-    output = project.run("check", *set_up(project, all_rules()[name].failing)).out
+@pytest.mark.parametrize("name", rule_ids())
+def test_the_before_example_gives_this_rule_alone(project, name):
+    assert rules_found(project, explanation(name).before) == {name}
+
+
+@pytest.mark.parametrize("name", rule_ids())
+def test_the_after_example_gives_nothing(project, name):
+    assert rules_found(project, explanation(name).after) == set()
+
+
+@pytest.mark.parametrize("name", rule_ids())
+def test_the_before_example_reads_as_reviewed(project, name):
+    """The closing summary is left out here. The snapshots of the report formats have it."""
+    output = project.run(*set_up(project, explanation(name).before)).out
     findings, _, _summary = output.rpartition("\n\n")
     assert_matches_snapshot(f"rules/{name}.txt", findings + "\n")
 

@@ -1,52 +1,53 @@
-"""Sends a run to stdout and to files, and shows progress."""
+"""Sends the outcome of a run to stdout and to files."""
 
-import argparse
 import os
 import sys
-import time
+from argparse import Namespace
+from collections.abc import Iterable
 
-from cardlint.model.results import Run
+from cardlint.cli.progress import clear_progress
+from cardlint.config.settings import Settings
+from cardlint.model.diagnostics import Details, Run
 from cardlint.model.values import UsageError
 from cardlint.model.wording import listed, quote
-from cardlint.reports.formats import FORMATS, render, write_report
-
-_PATIENCE = 0.5  # Seconds before a run counts as long, and between updates.
-
-
-def destinations(arguments: argparse.Namespace) -> list[tuple[str, str]]:
-    """Each --output, as a format and a file."""
-    pairs = [(name, file) for name, _, file in (text.partition("=") for text in arguments.output)]
-    for name, file in pairs:
-        if name not in FORMATS or not file:
-            raise UsageError(f"--output takes FORMAT=FILE, with {listed(FORMATS)} as the format, not {quote(name)}.")
-    return pairs
+from cardlint.pipeline.inputs import require_not_an_input
+from cardlint.reports.formats import FORMATS, Style, details_for, render
 
 
-def emit(arguments: argparse.Namespace, run: Run) -> bool:
-    """Gives the verdict."""
-    Progress.clear()
-    for name, file in destinations(arguments):
-        write_report(name, run, file)
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    sys.stdout.writelines(render(arguments.format, run, colour))
-    return run.ok
+class Output:
+    """Where a command's report goes. Make it before the run, so that a bad --output stops the run from starting."""
+
+    def __init__(self, arguments: Namespace, settings: Settings, *, inputs: Iterable[str] = ()) -> None:
+        """`inputs` are the files that the user named. No report is written over one."""
+        self._format: str = arguments.format
+        self._style = Style(verbose=arguments.verbose, statistics=arguments.statistics)
+        self._files = [_destination(text) for text in arguments.output]
+        named = [*inputs, *settings.own_files, *settings.checking.cards]
+        for _, path in self._files:
+            require_not_an_input(path, named)
+
+    @property
+    def details(self) -> Details:
+        return details_for({self._format, *(name for name, _ in self._files)})
+
+    @property
+    def is_only_text(self) -> bool:
+        return self._format == "text" and not self._files
+
+    def emit(self, run: Run) -> bool:
+        """Writes the reports, and says whether the run passed."""
+        clear_progress()
+        if self._files:
+            from cardlint.workspace.write import write_files
+
+            write_files({path: "".join(render(name, run, self._style)).encode() for name, path in self._files})
+        has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        sys.stdout.writelines(render(self._format, run, self._style._replace(colour=has_colour)))
+        return run.ok
 
 
-class Progress:
-    """One line on a terminal's stderr, once a run has taken long enough to need it."""
-
-    _is_shown = False
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _PATIENCE
-
-    def __call__(self, done: int, total: int) -> None:
-        if time.monotonic() > self._due:
-            self._due, Progress._is_shown = time.monotonic() + _PATIENCE, True
-            print(f"\rChecking file {done + 1:,} of {total:,}", end="", file=sys.stderr, flush=True)
-
-    @classmethod
-    def clear(cls) -> None:
-        if cls._is_shown:
-            cls._is_shown = False
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+def _destination(text: str) -> tuple[str, str]:
+    name, _, file = text.partition("=")
+    if name not in FORMATS or not file:
+        raise UsageError(f"--output takes FORMAT=FILE, with {listed(FORMATS)} as the format, not {quote(name)}.")
+    return name, os.path.abspath(file)

@@ -10,7 +10,8 @@ from cardlint.diff.skills import compare_modes, compare_skill, compare_wording, 
 from cardlint.model.values import Node, same
 from cardlint.model.wording import quote, some
 from cardlint.spec import terms
-from cardlint.spec.card import Card, Client
+from cardlint.spec.card import Card
+from cardlint.spec.clients import Client
 from cardlint.spec.jws import protected_header
 
 _SEMVER = r"([0-9]{1,18})\.([0-9]{1,18})\.([0-9]{1,18})(?:-([0-9A-Za-z.-]+))?(?:\+[0-9A-Za-z.-]+)?"

@@ -6,7 +6,8 @@ from cardlint.diff.change import Change, Pair, match
 from cardlint.model.wording import quote
 from cardlint.spec import mirror
 from cardlint.spec.addresses import address
-from cardlint.spec.card import Card, Client, Interface
+from cardlint.spec.card import Card, Interface
+from cardlint.spec.clients import Client
 
 _LIST = ("supportedInterfaces",)
 

@@ -1,23 +1,27 @@
 """What action.yml runs: finds the base, checks what changed, and publishes the result."""
 
 import os
+from functools import partial
 
-from cardlint.config.find import load_config, repository_root
+from cardlint.config.load import load_settings
+from cardlint.config.paths import repository_root
+from cardlint.config.settings import Options
 from cardlint.github.base import find_base
 from cardlint.github.context import Event, Inputs, read_inputs
 from cardlint.github.head_lines import move_to_head
 from cardlint.github.publish import append, publish
-from cardlint.model.results import Run
+from cardlint.model.diagnostics import Run
 from cardlint.model.values import UsageError
 from cardlint.model.wording import quote
-from cardlint.pipeline.job import Job
+from cardlint.pipeline.request import History, Request
 from cardlint.pipeline.run import run
 from cardlint.reports.annotations import command
 from cardlint.reports.escape import plain, prose
-from cardlint.reports.formats import FORMATS, extras
+from cardlint.reports.formats import FORMATS, details_for
 from cardlint.workspace.base import Base
-from cardlint.workspace.files import Files
+from cardlint.workspace.disk import DiskTree
 from cardlint.workspace.repository import Repository
+from cardlint.workspace.tree import read_optional
 
 
 def run_action() -> bool:
@@ -48,35 +52,35 @@ def _check(inputs: Inputs, event: Event, notes: list[str]) -> Run:
             "and if it has a path:, give the same as working-directory."
         )
     os.chdir(folder)
-    repository, files = Repository(root, event.git_settings(root, inputs.token)), Files(fence=root)
-    if inputs.sarif_file:
-        files.require_inside(inputs.sarif_file)
+    repository = Repository(root, event.git_settings(root, inputs.token))
+    tree = DiskTree(repository, stays_inside=True)
+    if inputs.sarif_file and tree.leaves_repository(os.path.abspath(inputs.sarif_file)):
+        raise UsageError(f"{inputs.sarif_file} is a link that leaves the repository, so it is not followed.")
     commit = find_base(repository, event, inputs.base)
     base = Base(repository, commit) if commit else None
     if base is None:
         notes.append("This event has no base, so every file is checked and none is compared. The base input names one.")
     scope = [os.path.abspath(line.strip()) for line in inputs.paths.splitlines() if line.strip()] or [os.getcwd()]
-    job = Job(
-        load_config(inputs.config or None, files.read),
-        paths=_paths(repository, scope, None if inputs.all_files else base, base),
-        files=files,
-        list_folder=repository.files_under,
-        previous=base,
-        scope=scope,
-        follow=True,
-        jwks=os.path.abspath(inputs.jwks) if inputs.jwks else None,
+    options = Options(
+        config=inputs.config or None,
+        jwks=inputs.jwks or None,
         require_signature=inputs.require_signature,
         fail_on=inputs.level,
         only_new=inputs.only_new,
-        **extras(FORMATS),
     )
-    result = run(job)
+    request = Request(
+        tree=tree,
+        files=_paths(repository, scope, None if inputs.all_files else base, base),
+        history=History(base, scope, follows_changes=True, folds_unchanged_code=not inputs.all_files) if base else None,
+        details=details_for(FORMATS),
+        surveys_repository=True,
+    )
+    result = run(load_settings(options, read=partial(read_optional, tree)), request)
     notes += [reason for _, reason in result.skipped if " link " in reason]
-    if event.pull_request:
-        move_to_head(result.reports, repository, event.head, files)
-    for report in result.reports:
-        report.target = repository.name(os.path.abspath(report.target)) or report.target
-    return result
+    reports = move_to_head(result.reports, repository, event.head, tree) if event.pull_request else result.reports
+    return result._replace(
+        reports=[one._replace(target=repository.name(os.path.abspath(one.target)) or one.target) for one in reports]
+    )
 
 
 def _paths(repository: Repository, scope: list[str], since: Base | None, base: Base | None) -> list[str]:
@@ -84,7 +88,7 @@ def _paths(repository: Repository, scope: list[str], since: Base | None, base: B
     paths = []
     for path in scope:
         if os.path.isdir(path):
-            paths += [one for one in repository.files_under(path) if not since or one in since.changed]
+            paths += [one for one in repository.tracked_under(path) if not since or one in since.changed]
         elif os.path.lexists(path):
             paths.append(path)
         elif not base or not base.has_deleted(path):

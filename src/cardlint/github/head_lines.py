@@ -6,24 +6,32 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cardlint.github.base import obtain
-from cardlint.model.results import Report
+from cardlint.model.diagnostics import Report
 from cardlint.model.values import UsageError
 from cardlint.syntax.patch import LineMatcher
-from cardlint.workspace.files import Files
+from cardlint.workspace.commit import CommitTree
 from cardlint.workspace.repository import Repository
+from cardlint.workspace.tree import Tree, read_required
 
 
-def move_to_head(reports: list[Report], repository: Repository, head: str, files: Files) -> None:
+def move_to_head(reports: list[Report], repository: Repository, head: str, tree: Tree) -> list[Report]:
     """If the head cannot be had, the merge's lines stay: they differ only where both branches changed a file."""
-    marked = {os.path.abspath(one.target): one for one in reports if (one.items or one.exchanges) and not one.deleted}
+    marked = {os.path.abspath(one.target) for one in reports if (one.diagnostics or one.exchanges) and not one.deleted}
     if not marked or repository.commits("HEAD") == [head] or not obtain(repository, head):
-        return
+        return reports
+    moves = {}
     with suppress(UsageError):
-        for path, data in repository.blobs(head, marked).items():
-            report, move = marked[path], _line_map(files.read(path).splitlines(), data.splitlines())
-            report.problems = [p._replace(place=p.place._replace(line=move(p.place.line))) for p in report.problems]
-            report.changes = [c._replace(place=c.place._replace(line=move(c.place.line))) for c in report.changes]
-            report.exchanges = [row._replace(line=move(row.line)) for row in report.exchanges]
+        for path, data in CommitTree(repository, head).read_each(marked):
+            if isinstance(data, bytes):
+                moves[path] = _line_map(read_required(tree, path).splitlines(), data.splitlines())
+    return [_moved(one, move) if (move := moves.get(os.path.abspath(one.target))) else one for one in reports]
+
+
+def _moved(report: Report, move: Callable[[int], int]) -> Report:
+    return report._replace(
+        diagnostics=[d._replace(place=d.place._replace(line=move(d.place.line))) for d in report.diagnostics],
+        exchanges=[row._replace(line=move(row.line)) for row in report.exchanges],
+    )
 
 
 def _line_map(merged: list[bytes], head: list[bytes]) -> Callable[[int], int]:

@@ -9,12 +9,13 @@ from cardlint.github.checks import SUMMARY_LIMIT, post_check
 from cardlint.github.client import ApiError, Client
 from cardlint.github.comment import COMMENT_LIMIT, post_comment
 from cardlint.github.context import Event, Inputs
-from cardlint.model.results import Run
+from cardlint.model.diagnostics import Run
 from cardlint.reports import markdown
 from cardlint.reports.annotations import annotations, commands
 from cardlint.reports.escape import plain, prose
-from cardlint.reports.formats import render, write_report
+from cardlint.reports.formats import render
 from cardlint.reports.summary import tally
+from cardlint.workspace.write import write_files
 
 _STEP_SUMMARY_LIMIT = 1_000_000  # GitHub drops a summary over 1 MiB whole.
 
@@ -67,11 +68,11 @@ def _write_outputs(run: Run, inputs: Inputs) -> None:
     report = os.path.join(
         tempfile.mkdtemp(prefix="cardlint-", dir=os.environ.get("RUNNER_TEMP") or None), "report.json"
     )
-    write_report("json", run, report)
+    write_files({report: "".join(render("json", run)).encode()})
     if inputs.sarif_file:
-        write_report("sarif", run, inputs.sarif_file)
+        write_files({os.path.abspath(inputs.sarif_file): "".join(render("sarif", run)).encode()})
     counts = run.counts()
-    breaks = any(change.impact == "breaking" for one in run.reports for change in one.changes)
+    breaks = any(one.change and one.change.impact == "breaking" for _, one in run.diagnostics())
     outputs = {
         "errors": counts["error"],
         "warnings": counts["warning"],

@@ -1,14 +1,14 @@
 """Rules, and what they find."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from cardlint.model.values import Json, Path
 
 Level = Literal["error", "warning", "note"]
 Layer = Literal["parse", "schema", "spec", "capability", "traffic", "diff"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
-LAYERS: tuple[Layer, ...] = get_args(Layer)
+LAYERS: tuple[Layer, ...] = ("parse", "schema", "spec", "capability", "traffic", "diff")
 
 
 class Edit(NamedTuple):
@@ -19,46 +19,43 @@ class Edit(NamedTuple):
     value: Json = None
 
 
-class Example(NamedTuple):
-    """The input of one run, which the tests make and the rule reference shows.
-
-    `card` and `old` (its previous version) are JSON members laid over a correct card; `text` is a whole card
-    file instead. `fixture` is a file beside the card, `config` is .cardlint.toml, and `options` go to `check`.
-    """
-
-    card: str = ""
-    fixture: str = ""
-    text: str = ""
-    old: str = ""
-    config: str = ""
-    options: str = ""
-
-
 class Rule(NamedTuple):
-    """`section` is that of the A2A specification, or another standard, or "advice" where the rule is ours."""
+    """One kind of problem that a user may want to silence. Its explanation is the page rules/pages/<id>.md."""
 
     id: str
     level: Level
     layer: Layer
     section: str
-    summary: str
-    failing: Example
-    passing: Example
+    """A section of the A2A specification, another standard, or "advice" where the rule is our own."""
 
-    def at(self, path: Path, message: str, *fix: Edit) -> "Finding":
-        return Finding(self, path, message, fix)
+    def at(self, path: Path, message: str, *fix: Edit, level: Level | None = None) -> "Finding":
+        return Finding(rule=self, path=path, message=message, fix=fix, own_level=level)
 
 
 class Finding(NamedTuple):
-    """`offset` places a finding that no path can: one in text that does not parse."""
+    """What a check says about one place in a document, before the config and positions are applied."""
 
     rule: Rule
     path: Path
     message: str
     fix: tuple[Edit, ...] = ()
     offset: int | None = None
+    """Places a finding that no path can: one in text that does not parse."""
+    own_level: Level | None = None
+    """Set where this case is more or less serious than its rule. The config's level for the rule still wins."""
+    related: tuple[tuple[Path, str], ...] = ()
+    """Other places in the document that explain the finding, each with a label."""
+    secret: str = ""
+    """The secret that was found. The pipeline hides this text wherever else it appears."""
+
+    @property
+    def level(self) -> Level:
+        return self.own_level or self.rule.level
 
     def moved(self, resolve: Callable[[Path], Path]) -> "Finding":
         """The same finding, in the paths of the document that a view was made from."""
-        fix = tuple(edit._replace(path=resolve(edit.path)) for edit in self.fix)
-        return Finding(self.rule, resolve(self.path), self.message, fix, self.offset)
+        return self._replace(
+            path=resolve(self.path),
+            fix=tuple(edit._replace(path=resolve(edit.path)) for edit in self.fix),
+            related=tuple((resolve(path), label) for path, label in self.related),
+        )

@@ -5,7 +5,7 @@ use: a clean file pays only for a few substring searches.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from cardlint.model.needles import Needles
 
@@ -137,24 +137,22 @@ def secret_in(text: str) -> str | None:
     return None
 
 
-def mask(text: str, known: Iterable[tuple[int, int]] = (), unparsed: bool = False) -> str:
-    """The text with stars over whatever may be a secret, stand-ins too. Lengths and line breaks stay.
-
-    `known` gives more ranges to hide. In `unparsed` text no structure says which values are credentials, so
-    every long random word is hidden.
-    """
+def suspect_ranges(text: str, *, include_random_words: bool = False) -> list[tuple[int, int]]:
+    """The ranges of a text that may be secrets, dummies too."""
     # Spaces in place of escaped line breaks let a pattern see the start of a word in JSON source.
     plain = text.replace("\\n", "  ")
     lowered = plain.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    spans = [*known, *_named_values(lowered), *(match.span(1) for _, match in _shapes(plain, lowered))]
-    for pattern in [_USERINFO] * ("@" in text) + [_RANDOM] * unparsed:
+    spans = [*_named_values(lowered), *(match.span(1) for _, match in _shapes(plain, lowered))]
+    for pattern in [_USERINFO] * ("@" in text) + [_RANDOM] * include_random_words:
         spans += [match.span(1) for match in re.finditer(pattern, plain)]
-    if not spans:
-        return text
-    pieces, done = [], 0
-    for start, end in sorted(spans):
-        if end > done:
-            start = max(start, done)
-            pieces += [text[done:start], re.sub(r"[^\r\n]+", lambda run: "*" * len(run[0]), text[start:end])]
-            done = end
-    return "".join([*pieces, text[done:]])
+    return spans
+
+
+def is_secret_member(owner: Mapping[str, object], key: str) -> bool:
+    value = dict.get(owner, key)  # type: ignore[call-overload]
+    is_private_part = "kty" in dict.keys(owner) and key in ("d", "p", "q", "dp", "dq", "qi", "k", "priv")  # type: ignore[arg-type]
+    return isinstance(value, str) and (is_private_part or names_a_credential(key, header=True))
+
+
+def credential_ranges_in_code(text: str) -> list[tuple[int, int]]:
+    return [match.span(1) for match in re.finditer(r"(?i)(?:key|token|secret|password)\w*\W{1,8}(\w{8,})", text)]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cardlint.model.secrets import mask
+from cardlint.model.masking import masked
 from cardlint.model.values import Json
 
 _JSON_TYPES = {dict: "an object", list: "an array", str: "a string", bool: "a boolean", type(None): "null"}
@@ -12,7 +12,7 @@ _JSON_TYPES = {dict: "an object", list: "an array", str: "a string", bool: "a bo
 
 def quote(value: Json, limit: int = 100) -> str:
     """A value from a user's file as short JSON, secrets masked. No message shows one in any other way."""
-    text = mask(json.dumps(value, ensure_ascii=False))
+    text = json.dumps(masked(value), ensure_ascii=False)
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

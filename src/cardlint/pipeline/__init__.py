@@ -1,1 +1,1 @@
-"""Runs the checks over files: pairing, previous versions, policy and positions."""
+"""The one engine of the hook, the Action, the command and the API. Each file is a stage, and run.py composes them."""

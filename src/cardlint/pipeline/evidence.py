@@ -3,11 +3,11 @@
 import os
 import time
 
-from cardlint.model.results import Evidence
-from cardlint.model.secrets import mask
+from cardlint.model.diagnostics import Evidence
+from cardlint.model.masking import mask
 from cardlint.model.values import Object, UsageError
-from cardlint.pipeline.checker import Checked
-from cardlint.pipeline.places import Places
+from cardlint.pipeline.locate import Locator
+from cardlint.rules.traffic.check import CheckedTraffic
 
 _OPEN_HEADERS = ("a2a-version", "a2a-extensions", "x-a2a-extensions", "accept", "content-type")
 
@@ -24,8 +24,7 @@ def masked(members: Object) -> Object:
     return {key: mask(value) if isinstance(value, str) else value for key, value in members.items()}
 
 
-def evidence(checked: Checked, places: Places) -> list[Evidence]:
-    assert checked.traffic is not None
+def evidence(traffic: CheckedTraffic, places: Locator) -> list[Evidence]:
     moment, rows = checked_at(), []
     seen: dict[tuple[object, ...], Object] = {}  # A long recording repeats the same few values.
 
@@ -33,11 +32,11 @@ def evidence(checked: Checked, places: Places) -> list[Evidence]:
         key = tuple(members.items())
         return seen.get(key) or seen.setdefault(key, masked(members))
 
-    for call, selected, observed, hold in checked.traffic.choices:
+    for call, selected, observed, hold in traffic.choices:
         recorded = (call.request.headers if call.request else None) or ()
         # Any header may be a credential under a card's own name for it, so only known ones show their value.
         headers = once({name: node.value if name in _OPEN_HEADERS else "***" for name, node in recorded})
         operation, entry = call.operation.name if call.operation else "", once(selected.as_json()) if selected else None
         line = places.line(call.named_by)
-        rows.append(Evidence(line, operation, checked.card_name or "", moment, entry, once(observed), headers, hold))
+        rows.append(Evidence(line, operation, traffic.cards_used[0].name, moment, entry, once(observed), headers, hold))
     return rows

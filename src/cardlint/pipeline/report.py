@@ -1,82 +1,124 @@
-"""Builds one file's report from what the rules found."""
+"""Takes one document through the stages, from its analysis to its report."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from cardlint.model.findings import Finding
-from cardlint.model.results import Problem, Report
-from cardlint.model.wording import fold
-from cardlint.pipeline.checker import Checked
-from cardlint.pipeline.job import Job
-from cardlint.pipeline.places import Places, identity, shown
+from cardlint.config.settings import Dependency, Settings
+from cardlint.model.diagnostics import Details, Diagnostic, Report
+from cardlint.model.findings import LEVELS, Finding
+from cardlint.model.guard import peek
+from cardlint.model.masking import hiding
+from cardlint.model.wording import counted, listed
+from cardlint.pipeline.analyse import Analysis
+from cardlint.pipeline.locate import Locator, safe_pointer
+from cardlint.pipeline.triage import Triage, only_new
+from cardlint.rules.policy import UNCHANGED_CARD
 from cardlint.spec.table import CURRENT, OLD
 
-_PINNED = f"a2a {CURRENT}"
-_SIGNED = " The card is signed, so --fix leaves it alone: edit it, then sign it again."
-_UNFILLED = ("missing-field", "empty-field", "wrong-type")
+
+class Verdict(NamedTuple):
+    """The findings that count, and how many others the config or only-new hid."""
+
+    findings: list[Finding]
+    hidden: int = 0
 
 
-def is_signed(checked: Checked) -> bool:
-    return checked.document.kind == "card" and checked.card is not None and bool(checked.card.value.get("signatures"))
+class Reporter:
+    def __init__(self, settings: Settings, details: Details) -> None:
+        self.triage = Triage(settings.findings)
+        self.details = details
+        self._policy = settings.findings
+        self._dependencies = settings.dependencies
+
+    def report(self, analysis: Analysis) -> Report:
+        """For a document with no previous version to think about."""
+        if not (analysis.findings or analysis.traffic or analysis.settings.is_code or self._policy.expectations):
+            return outline(analysis)
+        with hiding(analysis.secrets):
+            locator = Locator(analysis.entry.document, analysis.findings)
+            return self.finish(analysis, locator, self.judge(analysis))
+
+    def judge(self, analysis: Analysis, *, old: Analysis | None = None) -> Verdict:
+        path = analysis.entry.path
+        findings = self.triage.counted(analysis.findings, path)
+        if old and self._policy.only_new:
+            document, old_document = analysis.entry.document, old.entry.document
+            findings = only_new(findings, document, old_findings=old.findings, old_document=old_document)
+        hidden = len(analysis.findings) - len(findings)
+        if dependency := self._dependencies.get(path):
+            findings = [_as_someone_elses(finding, dependency) for finding in findings]
+        return Verdict(findings + self.triage.unmet_expectations(analysis.findings, path), hidden=hidden)
+
+    def finish(
+        self, analysis: Analysis, locator: Locator, verdict: Verdict, *, changes: Sequence[Diagnostic] = ()
+    ) -> Report:
+        """Call this inside `masking.hiding` of the document's secrets."""
+        diagnostics = [
+            locator.diagnostic(
+                finding,
+                may_fix=analysis.entry.path not in self._dependencies and not analysis.entry.served_from,
+                is_signed=analysis.is_signed,
+                wants_replacements=self.details.replacements,
+            )
+            for finding in verdict.findings
+        ]
+        diagnostics.sort(key=lambda found: (found.place.line, found.place.column, found.path, found.code))
+        report = outline(analysis)._replace(diagnostics=[*diagnostics, *changes], hidden=verdict.hidden)
+        if analysis.entry.document.syntax.is_code:
+            report = report._replace(line=locator.line(()))
+        if analysis.traffic and self.details.evidence:
+            from cardlint.pipeline.evidence import evidence
+
+            report = report._replace(exchanges=evidence(analysis.traffic, locator))
+        return report
 
 
-def outline(checked: Checked) -> Report:
-    """The report without its findings."""
-    document, options, card, traffic = checked.document, checked.options, checked.card, checked.traffic
-    report = Report(document.name, document.kind)
-    is_old = options.checks_as_0_3
+def _as_someone_elses(finding: Finding, dependency: Dependency) -> Finding:
+    """A pinned card's faults are not ours to fix. It fails only if it cannot be read, or cannot serve our client."""
+    rule = finding.rule
+    is_unreadable = rule.id == "not-a-card" or (rule.layer == "parse" and finding.offset is not None)
+    if is_unreadable or (rule.layer == "capability" and dependency.client):
+        return finding
+    return finding._replace(own_level="note", fix=())
+
+
+def in_one_note(verdict: Verdict) -> Verdict:
+    """For a card in code that is as it was: an edit to the code around it is not blocked by its old findings."""
+    counts = Counter(finding.level for finding in verdict.findings)
+    if not counts:
+        return verdict
+    found = listed([counted(counts[level], level) for level in LEVELS if counts[level]], "and")
+    message = f"This card has not changed, and still has {found}. Run `cardlint check` on this file to see them."
+    return verdict._replace(findings=[UNCHANGED_CARD.at((), message)])
+
+
+def outline(analysis: Analysis) -> Report:
+    """The report without its diagnostics."""
+    document, settings, traffic = analysis.entry.document, analysis.settings, analysis.traffic
     if traffic:
-        report.definition, is_old = traffic.shapes.first or ("", is_old)
-        report.will_stream, report.card = traffic.will_stream, checked.card_name
-    elif options.clients:
-        report.will_stream = any("streaming" in client.needs for client in options.clients)
-    report.bundle = f"a2a {OLD}" if is_old else options.bundle.name if options.bundle else _PINNED
-    if card:
-        report.streaming = card.provides("streaming")
-    if document.faults:
-        report.parsed = False
-    if checked.schema_errors:
-        report.schema_errors = [(shown(error.path), error.keyword) for error in checked.schema_errors]
-    if document.kind == "card" and checked.findings:
-        report.failed_checks = list(_failed_checks(checked.findings))
-    if not (document.calls or (card and document.kind == "card")):
-        report.is_judged = False
-    return report
-
-
-def _failed_checks(findings: list[Finding]) -> Iterator[str]:
-    for rule, path, *_ in findings:
-        if rule.id in _UNFILLED and len(path) == 1:
-            yield f"required-{fold(str(path[0]))}"
-        elif rule.id in _UNFILLED and path[:1] == ("skills",) and path[2:3] == ("tags",):
-            yield "skills-tags-nonempty"
-        elif path == ("url",) and rule.id in ("legacy-card", "legacy-key"):
-            yield from ("no-top-level-url", *["required-supportedinterfaces"] * (rule.id == "legacy-card"))
-        elif path[:1] == ("signatures",) and rule.level == "error":
-            yield "signatures"
-        else:
-            yield rule.id
-
-
-def problems(job: Job, checked: Checked, findings: list[Finding], places: Places) -> list[Problem]:
-    document, signed = checked.document, is_signed(checked)
-    fixable: list[Finding] = []
-    if not signed and any(finding.fix for finding in findings):
-        from cardlint.repair.fix import is_fixable
-
-        fixable = [finding for finding in findings if is_fixable(document, finding)]
-    replacements = places.replacements(fixable) if fixable and job.replacements else [[] for _ in fixable]
-    fixes = dict(zip(map(id, fixable), replacements, strict=True))
-    located = [
-        Problem(
-            finding.rule,
-            job.config.levels.get(finding.rule.id) or finding.rule.level,
-            shown(finding.path),
-            places.place(finding.path, finding.offset),
-            finding.message + _SIGNED * (signed and bool(finding.fix)),
-            identity(document.value, finding.path),
-            id(finding) in fixes,
-            fixes.get(id(finding), ()),
-        )
-        for finding in findings
-    ]
-    return sorted(located, key=lambda problem: (problem.place[:2], problem.path, problem.rule.id))
+        card = traffic.cards_used[0].card if traffic.cards_used else None
+        is_0_3, will_stream = traffic.is_0_3, traffic.will_stream
+    else:
+        card = analysis.card
+        is_0_3, will_stream = settings.checks_as_0_3, any("streaming" in client.needs for client in settings.clients)
+    if is_0_3:
+        schema_name = f"a2a {OLD}"
+    else:
+        schema_name = settings.bundle.name if settings.bundle else f"a2a {CURRENT}"
+    return Report(
+        target=document.name,
+        document=document.kind,
+        anchor=document.anchor,
+        unknown=[safe_pointer(path) for path in document.unknown] if document.kind == "card" else (),
+        parsed=not document.errors,
+        is_judged=bool(document.calls or analysis.card),
+        is_signed=analysis.is_signed,
+        schema_name=schema_name,
+        definition=traffic.definition if traffic else "AgentCard",
+        schema_errors=[(safe_pointer(error.path), error.keyword) for error in analysis.schema_errors],
+        raw_findings=() if traffic else [(f.rule.id, safe_pointer(f.path), f.level) for f in analysis.findings],
+        streaming=peek(peek(card.value, "capabilities"), "streaming") is True if card else None,
+        will_stream=will_stream,
+        card=traffic.cards_used[0].name if traffic and traffic.cards_used else None,
+    )

@@ -1,198 +1,182 @@
-"""The one engine: from a job to its reports."""
+"""Composes the stages: from settings and a request to the outcome of a run.
 
-import copy
+The rules are imported only once a file of ours is found, because most commits have none.
+"""
+
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardlint.model.findings import Finding
-from cardlint.model.results import Report, Run
-from cardlint.model.values import UsageError
-from cardlint.pipeline.checker import Checked, Checker
-from cardlint.pipeline.job import Given, Job
-from cardlint.pipeline.places import Places
-from cardlint.pipeline.policy import apply_policy, only_new
-from cardlint.pipeline.report import is_signed, outline, problems
-from cardlint.pipeline.settings import Settings
-from cardlint.readers.draft import Document
-from cardlint.readers.read import NOT_OURS, read
-from cardlint.readers.recognise import is_candidate
-from cardlint.workspace.files import NotFollowedError, name_of, write
+from cardlint.config.paths import repository_root
+from cardlint.config.settings import Settings
+from cardlint.model.diagnostics import Report, Run
+from cardlint.model.document import ReadOptions
+from cardlint.pipeline.collect import CollectedFile, collect, read_files
+from cardlint.pipeline.request import History, Request
+from cardlint.readers.registry import is_source
 
 if TYPE_CHECKING:
-    from cardlint.pipeline.history import History
+    from cardlint.pipeline.changed_files import ChangedFiles
+    from cardlint.pipeline.stages import Stages
 
-_FILES_PER_WORKER = 200  # With fewer, a fork costs more than it saves.
+_FILES_PER_WORKER = 200  # With fewer, another process costs more than it saves.
+
+NOTHING_PROTECTED = (
+    "This repository imports an A2A library, and no Agent Card was found in it, so nothing is protected. If the card "
+    "is built at run time, commit a snapshot of it: call cardlint.testing.snapshot in a test, or run "
+    "`cardlint probe URL --save-card agent-card.json`. If you only call other agents, pin their cards under [[depends]]."
+)
+ONLY_NEW_WITHOUT_BASE = (
+    "The config sets only-new, and this run has no base, so old findings count too. Add --base REV to hide them."
+)
 
 
-def run(job: Job) -> Run:
-    return Engine(job).run()
+class _Outcome(NamedTuple):
+    reports: list[Report]
+    skipped: list[tuple[str, str]]
+    imports_a2a: bool = False
+    notices: Sequence[str] = ()
 
 
-class Engine:
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.checker = Checker(job, Settings(job), job.files.read)
-        self.skipped: list[tuple[str, str]] = []
-        self._here = os.path.join(os.getcwd(), "")
-        if job.card and not self.checker.card_at(job.card):
-            raise UsageError(f"{name_of(job.card)}, given as --card, is not a card that parses. Check it first.")
+def run(settings: Settings, request: Request) -> Run:
+    return _Pipeline(settings, request).run()
+
+
+class _Pipeline:
+    def __init__(self, settings: Settings, request: Request) -> None:
+        self._settings = settings
+        self._request = request
+
+    @cached_property
+    def _stages(self) -> "Stages":
+        from cardlint.pipeline.stages import Stages
+
+        return Stages(self._settings, self._request)
 
     def run(self) -> Run:
-        job = self.job
-        reports = [self.report(*self.read_given(given)) for given in job.given]
-        workers = 1 if job.fix else min(job.workers, len(job.paths) // _FILES_PER_WORKER)
-        if job.previous is None and workers > 1:
-            from cardlint.pipeline.parallel import in_parallel
+        request = self._request
+        given = self._stages.report_given() if request.given else []
+        outcome = self._with_base(request.history) if request.history else self._without_base()
+        result = Run(
+            reports=given + outcome.reports,
+            skipped=outcome.skipped,
+            fail_on=self._settings.fail_on,
+            notices=outcome.notices,
+        )
+        if self._protects_nothing(outcome):
+            result = result._replace(notices=[*result.notices, NOTHING_PROTECTED])
+        if self._settings.findings.only_new and not request.history and outcome.reports and not result.ok:
+            result = result._replace(notices=[*result.notices, ONLY_NEW_WITHOUT_BASE])
+        return result
 
-            for found, skipped in in_parallel(self._share, job.paths, workers):
-                reports += found
-                self.skipped += skipped
-        elif job.previous is None:
-            reports += [self.report(path, document, may_fix=True) for path, document in self._load(job.paths)]
-        else:
-            from cardlint.pipeline.history import History, dependants
-
-            documents = dict(self._load(job.paths))
-            asked = set(documents)
-            documents |= dict(dependants(job, self.checker, documents)) if job.follow else {}
-            history = History(job, job.previous, self.checker, documents, filter(self._is_looked_at, job.paths))
-            reports += [self.report(path, one, history, may_fix=path in asked) for path, one in documents.items()]
-            reports += filter(None, (self._removal(path, old, history) for path, old in history.gone))
-        return self.finish(reports)
-
-    def _share(self, paths: Sequence[str], is_first: bool) -> tuple[list[Report], list[tuple[str, str]]]:
-        """One worker's part. The first one's progress stands for all."""
-        show, total = self.job.progress, len(self.job.paths)
-        progress = (lambda done, _: show(done * total // len(paths), total)) if show and is_first else None
-        engine = copy.copy(self)
-        engine.job, engine.skipped = self.job._replace(progress=progress), []
-        return [engine.report(path, document) for path, document in engine._load(paths)], engine.skipped
-
-    def finish(self, reports: list[Report]) -> Run:
-        return Run(reports, self.skipped, self.job.fail_on or self.job.config.fail_on)
-
-    def read_given(self, given: Given) -> tuple[str, Document]:
-        """With the path by which the config knows it."""
-        document = read(given.name, given.data, is_given=True)
-        if document is None:
-            raise UsageError(f"{given.name} is {NOT_OURS}.")
-        if "://" not in given.name:
-            return os.path.abspath(given.name), document
-        return os.path.join(self._here, ".well-known" if given.is_published else "", "agent-card.json"), document
-
-    def _is_looked_at(self, path: str) -> bool:
-        return is_candidate(path) and not self.job.config.excludes(path)
-
-    def _load(self, paths: Iterable[str]) -> Iterator[tuple[str, Document]]:
-        job, here = self.job, self._here
-        for count, path in enumerate(paths):
-            if job.progress:
-                job.progress(count, len(job.paths))
-            name = path[len(here) :].replace(os.sep, "/") if path.startswith(here) else name_of(path)
-            if not self._is_looked_at(path):
-                self.skipped.append(
-                    (name, "excluded in the config" if is_candidate(path) else "not a file type that is read")
-                )
-                continue
-            try:
-                data = job.files.read(path, sample_first=True)
-            except NotFollowedError as reason:
-                self.skipped.append((name, str(reason)))
-                continue
-            document = read(name, data)
-            if document is None and any(selector.covers(path) for selector in job.config.expectations):
-                document = read(name, data, is_given=True)  # So that its expectation is seen to fail.
-            if document:
-                yield path, document
+    def _collect(self, paths: Sequence[str], *, shows_progress: bool = True) -> Iterator[CollectedFile]:
+        tree, progress = self._request.tree, self._request.progress if shows_progress else None
+        expectations = self._settings.findings.expectations
+        for done, file in enumerate(collect(tree, paths, self._settings.reading)):
+            if progress:
+                progress(done, len(paths))
+            if expectations and not file.reading.documents and self._must_be_ours(file):
+                options = ReadOptions(variables=self._settings.reading.variables, expects="document")
+                yield from read_files(tree.read_each([file.path]), options)
             else:
-                self.skipped.append((name, NOT_OURS))
+                yield file
 
-    def report(self, path: str, document: Document, history: "History | None" = None, may_fix: bool = False) -> Report:
-        job = self.job
-        checked = self.checker.check(document, path)
-        fixed, fix_patch = 0, ""
-        if job.fix and may_fix and any(finding.fix for finding in checked.findings) and not is_signed(checked):
-            checked, fixed, fix_patch = self._fix(path, checked)
-        report = outline(checked)
-        if not (checked.findings or history or checked.traffic or fixed or job.config.expectations):
-            return report
-        report.fixed, report.fix_patch = fixed, fix_patch
-        places, findings, earlier = Places(checked.document, checked.findings), checked.findings, None
-        if history:
-            old_path, old_document = history.earlier.get(path, (path, None))
-            earlier = history.checker.check(old_document, old_path) if old_document else None
-            findings = findings + self.compare(report, path, earlier, checked, places)
-        kept = apply_policy(job.config, path, findings)
-        if earlier and (job.only_new or job.config.only_new):
-            kept = only_new(kept, checked.document, earlier.findings, earlier.document)
-        counted = set(map(id, kept))
-        report.hidden = sum(id(finding) not in counted for finding in findings)
-        report.problems = problems(job, checked, kept, places)
-        if checked.traffic and checked.traffic.choices and (job.wants_schema_errors or job.patches):
-            from cardlint.pipeline.evidence import evidence
+    def _must_be_ours(self, file: CollectedFile) -> bool:
+        """A file with an expected finding is read even if it no longer looks like ours, so that it is seen to fail."""
+        if is_source(file.path) or self._settings.reading.reason_to_skip(file.path):
+            return False
+        return any(selector.covers(file.path) for selector in self._settings.findings.expectations)
 
-            report.exchanges = evidence(checked, places)
-        return report
+    def _without_base(self) -> _Outcome:
+        """Each file is reported and let go before the next is read."""
+        files = self._request.files
+        workers = min(self._request.workers, len(files) // _FILES_PER_WORKER) if self._request.fix == "no" else 1
+        if workers < 2:
+            return self._report_share(files, True)
+        from cardlint.pipeline.parallel import in_parallel
 
-    def compare(self, report: Report, path: str, old: Checked | None, new: Checked, places: Places) -> list[Finding]:
-        """Puts a card's changes in its report, and gives the findings that the comparison makes."""
-        if new.document.kind != "card":
-            return []
-        report.compared = bool(new.card and (old is None or old.card))
-        if old and old.document.name != new.document.name:
-            report.previous = old.document.name
-        if old and old.document.text == new.document.text:
-            return []
-        from cardlint.pipeline import review
+        shares = in_parallel(self._report_share, files, workers)
+        return _Outcome(
+            reports=[report for share in shares for report in share.reports],
+            skipped=[skipped for share in shares for skipped in share.skipped],
+            imports_a2a=any(share.imports_a2a for share in shares),
+        )
 
-        if old is None:
-            report.changes = [review.card_added(self.job.config, path, new, places)] if new.card else []
-            return []
-        report.changes, findings = review.review(self.job.config, path, old, new, places)
-        if self.job.patches and report.compared:
-            from cardlint.syntax.patch import patch
+    def _report_share(self, paths: Sequence[str], shows_progress: bool) -> _Outcome:
+        reports: list[Report] = []
+        skipped = []
+        imports_a2a = False
+        for file in self._collect(paths, shows_progress=shows_progress):
+            reading = file.reading
+            imports_a2a = imports_a2a or reading.imports_a2a
+            if not reading.documents:
+                skipped.append((file.name, file.skip_reason))
+            if reading.documents or reading.problem:
+                reports += self._stages.report_file(file)
+        return _Outcome(reports=reports, skipped=skipped, imports_a2a=imports_a2a)
 
-            before, after = (
-                text.replace("\r\n", "\n") for text in (Places(old.document, old.findings).masked, places.masked)
-            )
-            report.patch = patch(old.document.name, before, new.document.name, after)
-        return findings
+    def _with_base(self, history: History) -> _Outcome:
+        from cardlint.pipeline.changed_files import find_changed_files
+        from cardlint.pipeline.config_change import describe_change, find_config_change
 
-    def _removal(self, path: str, document: Document, history: "History") -> Report | None:
-        from cardlint.pipeline.review import card_removed
+        previous, has_config_changed = find_config_change(self._settings, history.base)
+        changed = find_changed_files(history.base, scope=history.scope, settings=self._settings, previous=previous)
+        paths = list(self._request.files)
+        notices = []
+        if history.follows_changes and changed.links and history.is_first_batch():
+            paths += filter(changed.was_in_scope, changed.links)
+        if has_config_changed and history.is_first_batch():
+            notices = describe_change(previous.table, self._settings.table)
+            if history.follows_changes:
+                paths += [path for folder in history.scope for path in self._request.tree.files_under(folder)]
+        if has_config_changed:
+            history = history._replace(folds_unchanged_code=False)
+        files = [self._if_newly_excluded(file, changed) for file in self._collect(list(dict.fromkeys(paths)))]
+        lost = _may_have_lost_card(files, changed)
+        reports = []
+        if lost or any(file.reading.documents or file.reading.problem for file in files):
+            from cardlint.pipeline.since_base import SinceBase
 
-        old = history.checker.check(document, path)
-        if not old.card:
-            return None
-        report = Report(document.name, "card")
-        report.deleted, report.compared, report.is_judged = True, True, False
-        report.bundle, report.changes = outline(old).bundle, [card_removed(self.job.config, path, old)]
-        return report
+            reports = list(SinceBase(self._stages, history, changed).reports(files, lost=lost))
+        return _Outcome(
+            reports=reports,
+            skipped=[(file.name, file.skip_reason) for file in files if not file.reading.documents],
+            imports_a2a=any(file.reading.imports_a2a for file in files),
+            notices=notices,
+        )
 
-    def _fix(self, path: str, checked: Checked) -> tuple[Checked, int, str]:
-        """With --dry-run the file and its findings stay as they are, and the patch says what would change."""
-        from cardlint.repair.fix import fix
+    def _if_newly_excluded(self, file: CollectedFile, changed: "ChangedFiles") -> CollectedFile:
+        """A card that was in scope at the base is still compared by the commit that excludes it."""
+        path = file.path
+        if changed.previous_settings is self._settings or changed.status(path) == "added":
+            return file
+        if changed.is_in_scope(path) or not changed.was_in_scope(path):
+            return file
+        options = ReadOptions(variables=self._settings.reading.variables)
+        (read,) = read_files(self._request.tree.read_each([path]), options)
+        return read if read.cards else file
 
-        latest = {id(checked.document): checked}
-
-        def findings_of(document: Document) -> list[Finding]:
-            if id(document) not in latest:
-                latest[id(document)] = self.checker.check(document, path)
-            found = latest[id(document)].findings
-            counted = set(map(id, apply_policy(self.job.config, path, found)))
-            return [finding if id(finding) in counted else finding._replace(fix=()) for finding in found]
-
-        document, count = fix(checked.document, findings_of)
-        if count and self.job.dry_run:
-            return checked, 0, patch_between(checked, latest[id(document)])
-        if count:
-            write(path, (document.bom + document.text).encode())
-        return latest[id(document)], count, ""
+    def _protects_nothing(self, outcome: _Outcome) -> bool:
+        if any(report.document == "card" and report.is_judged for report in outcome.reports):
+            return False
+        imports_a2a = outcome.imports_a2a
+        if self._request.surveys_repository and not imports_a2a:
+            tree = self._request.tree
+            sources = filter(is_source, tree.files_under(repository_root(os.getcwd()) or os.getcwd()))
+            imports_a2a = any(file.reading.imports_a2a for file in collect(tree, sources, self._settings.reading))
+        return imports_a2a and not self._stages.repository_has_card()
 
 
-def patch_between(old: Checked, new: Checked) -> str:
-    from cardlint.syntax.patch import patch
-
-    before, after = (one.document.bom + Places(one.document, one.findings).masked for one in (old, new))
-    return patch(old.document.name, before, new.document.name, after)
+def _may_have_lost_card(files: Sequence[CollectedFile], changed: "ChangedFiles") -> list[str]:
+    """The deleted files, and those of `files` with no card, whose previous version mentions one."""
+    asked = {file.path: file for file in files}
+    suspects = []
+    for path, change in changed.changes.items():
+        if path in asked:
+            is_suspect = change.status != "added" and not asked[path].cards
+        else:
+            is_suspect = change.status == "deleted"
+        if is_suspect and changed.was_in_scope(path):
+            suspects.append(path)
+    return changed.may_have_held_card(suspects)

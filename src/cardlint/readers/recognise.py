@@ -5,8 +5,6 @@ import re
 from cardlint.model.values import Json
 from cardlint.model.wording import fold
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".sse", ".http", ".har", ".yaml", ".yml")
-
 _OWN_CARD_KEYS = frozenset({"supportedinterfaces", "defaultinputmodes", "defaultoutputmodes"})
 _CARD_KEYS = frozenset({"name", "description", "version", "url", "provider", "capabilities", "skills"})
 _CARD_TEXT = (
@@ -23,10 +21,6 @@ _MARKS = (
 )
 _RECORDING_MARKS = (b'"entries"', b'"request"', b'"interactions"', b'"jsonrpc"')
 SAMPLE_BYTES = 512 * 1024
-
-
-def is_candidate(name: str) -> bool:
-    return name.lower().endswith(SUFFIXES)
 
 
 def has_card_name(name: str) -> bool:

@@ -3,29 +3,31 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from cardlint.model.document import Document
 from cardlint.model.findings import Edit, Finding
 from cardlint.model.values import MISSING, Path
-from cardlint.readers.draft import Document
-from cardlint.readers.read import read
-from cardlint.syntax.json.edit import Editor, spliced
+from cardlint.syntax.json.edit import spliced
 
 _ROUNDS = 12  # A round mends one level of nesting, and no A2A object has this many.
 
 
+Reread = Callable[[str], Document | None]
+
+
 def is_fixable(document: Document, finding: Finding) -> bool:
     """With a duplicate key, no one can say which of the two an edit should touch."""
-    return bool(finding.fix) and not document.faults and all(document.is_editable(edit.path) for edit in finding.fix)
+    return bool(finding.fix) and not document.errors and document.syntax.splices(finding.fix) is not None
 
 
-def edited(document: Document, edits: Iterable[Edit]) -> Document | None:
+def edited(document: Document, edits: Iterable[Edit], reread: Reread) -> Document | None:
     """The document read afresh from its edited text, or None if that is not the same kind of document."""
-    text = spliced(document.text, Editor(document.source, document.value).splices(edits))
-    result = read(document.name, (document.bom + text).encode(), is_given=True)
-    is_sound = result and result.value is not MISSING and not result.faults and result.kind == document.kind
+    splices = document.syntax.splices(edits)
+    result = None if splices is None else reread(spliced(document.syntax.text, splices))
+    is_sound = result and result.value is not MISSING and not result.errors and result.kind == document.kind
     return result if is_sound else None
 
 
-def fix(document: Document, check: Callable[[Document], list[Finding]]) -> tuple[Document, int]:
+def fix(document: Document, *, reread: Reread, check: Callable[[Document], list[Finding]]) -> tuple[Document, int]:
     """The mended document, and how many findings that took. No round that adds an error is kept."""
     findings, count = check(document), 0
     for _ in range(_ROUNDS):
@@ -33,7 +35,9 @@ def fix(document: Document, check: Callable[[Document], list[Finding]]) -> tuple
         # If the whole round would add an error, one rule's fixes alone may still be sound.
         rules = dict.fromkeys(finding.rule for finding in chosen)
         for attempt in (chosen, *([f for f in chosen if f.rule is rule] for rule in rules if len(rules) > 1)):
-            result = edited(document, [edit for finding in attempt for edit in finding.fix]) if attempt else None
+            result = (
+                edited(document, [edit for finding in attempt for edit in finding.fix], reread) if attempt else None
+            )
             remaining = check(result) if result else []
             if result and not _errors(remaining) - _errors(findings):
                 document, findings, count = result, remaining, count + len(attempt)

@@ -3,10 +3,11 @@
 import copy
 from typing import NamedTuple
 
+from cardlint.model.document import Document, ReadOptions
 from cardlint.model.findings import Edit, Finding
 from cardlint.model.values import MISSING, Json, Node, Object, Origins, UsageError, pointer, same, value_at
 from cardlint.model.wording import quote
-from cardlint.readers.draft import Document
+from cardlint.readers.read import read
 from cardlint.repair.fix import edited, fix
 from cardlint.rules.card import interfaces
 from cardlint.rules.card.check import check_card
@@ -29,9 +30,14 @@ class Migration(NamedTuple):
 def migrate(document: Document, to_current: bool, drop_signatures: bool) -> Migration:
     """By default no client breaks: the result is a dual-version card. `to_current` makes it 1.0 only."""
     name = document.name
-    if document.faults or document.kind != "card" or not check_card(document.value, RuleSettings()).card:
+    if document.errors or document.kind != "card" or not check_card(document.value, RuleSettings()).card:
         raise UsageError(f"{name} is not a card that parses. `cardlint check` says why.")
-    result, _ = fix(document, _slips)
+
+    def reread(text: str) -> Document | None:
+        options = ReadOptions(keeps_placeholders=True, expects="document")
+        return next(iter(read(name, text.encode(), options).documents), None)
+
+    result, _ = fix(document, reread=reread, check=_slips)
     if any(finding.rule is keys.CAMEL_CASE for finding in _slips(result)):
         raise UsageError(f"{name} spells one key in two ways, with two values. Keep one; `cardlint check` says where.")
     lift = Lift(result.value, Origins())
@@ -51,7 +57,7 @@ def migrate(document: Document, to_current: bool, drop_signatures: bool) -> Migr
             )
         del card["signatures"]
         notes.append("Removed the signatures. Sign the card again.")
-    migrated = edited(result, [Edit("set", (), card)])
+    migrated = edited(result, [Edit("set", (), card)], reread)
     if migrated is None or not same(migrated.value, card):
         raise AssertionError("the migrated text does not hold the migrated card")
     return Migration(migrated, notes)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from cardlint.model.diagnostics import Run
 from cardlint.model.findings import Level
-from cardlint.model.results import Difference, Run
 from cardlint.model.wording import counted
 from cardlint.reports.escape import plain
-from cardlint.reports.summary import layer, tally, worst_first
+from cardlint.reports.summary import sentence, tally, worst_first
 
 KEPT_PER_LEVEL = 10  # The runner drops the rest.
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -30,9 +30,9 @@ def annotations(run: Run) -> list[Annotation]:
     """Worst first."""
     found = []
     for report, item in worst_first(run):
-        lines = (item.sentence, *item.accept.splitlines()) if isinstance(item, Difference) else (item.message,)
+        lines = (sentence(item), *item.change.accept_entry.splitlines()) if item.change else (item.message,)
         line, column = (None, None) if report.deleted else item.place[:2]
-        title = f"cardlint: {item.title} ({item.impact if isinstance(item, Difference) else layer(item)})"
+        title = f"cardlint: {item.code} ({item.change.impact if item.change else item.layer})"
         message = "\n".join(map(plain, lines))
         found.append(
             Annotation(report.target, line, column, max(len(item.place.marked), 1), item.level, title, message)

@@ -1,11 +1,10 @@
-"""The formats by name. A renderer is imported only when it is used."""
+"""The table of report formats. A renderer is imported only when it is used."""
 
 import importlib
-import os
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import NamedTuple
 
-from cardlint.model.results import Run
+from cardlint.model.diagnostics import Details, Run
 
 _MODULES = {
     "text": "text",
@@ -18,23 +17,28 @@ _MODULES = {
 FORMATS = tuple(_MODULES)
 
 
-def extras(formats: Collection[str]) -> dict[str, Any]:
-    """The costly parts of a report that these formats show, as fields of a job."""
-    return {
-        "wants_schema_errors": "json" in formats,
-        "replacements": "sarif" in formats,
-        "patches": "markdown" in formats,
-    }
+class Style(NamedTuple):
+    """How a report for people should read."""
+
+    colour: bool = False
+    verbose: bool = False
+    statistics: bool = False
 
 
-def render(name: str, run: Run, colour: bool = False) -> Iterator[str]:
+_PLAIN = Style()
+
+
+def details_for(formats: Collection[str]) -> Details:
+    """The costly parts of a report that these formats show."""
+    return Details(
+        schema_errors="json" in formats,
+        evidence="json" in formats or "markdown" in formats,
+        replacements="sarif" in formats,
+        patches="markdown" in formats,
+    )
+
+
+def render(name: str, run: Run, style: Style = _PLAIN) -> Iterator[str]:
     module = importlib.import_module(f"cardlint.reports.{_MODULES[name]}")
-    parts: Iterator[str] = module.render(run, colour) if name == "text" else module.render(run)
+    parts: Iterator[str] = module.render(run, style.colour) if name == "text" else module.render(run)
     return parts
-
-
-def write_report(name: str, run: Run, path: str) -> None:
-    text = "".join(render(name, run))
-    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-    with open(path, "w", encoding="utf-8", newline="\n") as file:
-        file.write(text)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from cardlint.model.results import Difference, Evidence, Problem, Report, Run
+from cardlint.model.diagnostics import Diagnostic, Evidence, Report, Run
 from cardlint.model.values import Object
 from cardlint.reports.escape import to_json
+from cardlint.reports.summary import full_text
 
 REPORT_VERSION = 1
 
@@ -29,16 +30,16 @@ def render(run: Run) -> Iterator[str]:
 
 
 def _entry(run: Run, report: Report) -> Object:
-    is_allowed = not any(problem.rule.layer == "capability" and run.fails(problem) for problem in report.problems)
+    is_allowed = not any(problem.layer == "capability" and run.fails(problem) for problem in report.findings)
     checks = _ALL_PASS
-    if report.failed_checks:
-        checks = [{"id": name, "pass": key not in report.failed_checks} for name, key in _CHECKS.items()]
+    if failed := set(_failed_checks(report)):
+        checks = [{"id": name, "pass": key not in failed} for name, key in _CHECKS.items()]
     entry = {
         "kind": "card-validation-report",
         "target": report.target,
         "document": report.document,
         "schema": {
-            "bundle": report.bundle,
+            "bundle": report.schema_name,
             "pointer": f"#/$defs/{report.definition}" if report.definition else None,
             "normative": False,
         },
@@ -52,13 +53,16 @@ def _entry(run: Run, report: Report) -> Object:
             "ok": None if report.streaming is None and is_allowed else is_allowed,
         },
         "next": _next(run, report),
-        "findings": list(map(_finding, report.problems)),
+        "findings": list(map(_finding, report.findings)),
         "changes": list(map(_change, report.changes)),
         "exchanges": list(map(_exchange, report.exchanges)),
         "compared": report.compared,
         "hidden": report.hidden,
     }
     extras = {
+        "anchor": report.anchor,
+        "line": report.line,
+        "unknown": list(report.unknown),
         "card": report.card,
         "previous": report.previous,
         "deleted": report.deleted,
@@ -69,40 +73,41 @@ def _entry(run: Run, report: Report) -> Object:
 
 
 def _next(run: Run, report: Report) -> str:
-    layers = {problem.rule.layer for problem in report.problems if run.fails(problem)}
+    layers = {problem.layer for problem in report.findings if run.fails(problem)}
     if layers - {"capability"}:
         return "fix-card" if report.document == "card" else "fix-fixture"
     return "hold-call" if layers else "review-changes" if any(map(run.fails, report.changes)) else "none"
 
 
-def _finding(problem: Problem) -> Object:
+def _finding(problem: Diagnostic) -> Object:
     return {
-        "rule": problem.rule.id,
+        "rule": problem.code,
         "level": problem.level,
-        "layer": problem.rule.layer,
+        "layer": problem.layer,
         "path": problem.path,
         "line": problem.place.line,
         "column": problem.place.column,
         "message": problem.message,
-        "fixable": problem.fixable,
+        "fixable": problem.is_fixable,
     }
 
 
-def _change(change: Difference) -> Object:
+def _change(change: Diagnostic) -> Object:
+    assert change.change
     return {
-        "id": change.id,
-        "kind": change.kind,
-        "impact": change.impact,
+        "id": change.change.id,
+        "kind": change.code,
+        "impact": change.change.impact,
         "level": change.level,
         "path": change.path,
-        "oldPath": change.old_path,
+        "oldPath": change.change.old_path,
         "line": change.place.line,
         "column": change.place.column,
-        "message": change.text,
-        "old": change.old,
-        "new": change.new,
-        "accepted": bool(change.accepted),
-        "accept": change.accept or None,
+        "message": full_text(change),
+        "old": change.change.old,
+        "new": change.change.new,
+        "accepted": bool(change.change.accepted_because),
+        "accept": change.change.accept_entry or None,
     }
 
 
@@ -117,3 +122,19 @@ def _exchange(row: Evidence) -> Object:
         "headers": row.headers,
         "hold": row.hold,
     }
+
+
+def _failed_checks(report: Report) -> Iterator[str]:
+    for rule, pointer, level in report.raw_findings:
+        path = pointer.split("/")[1:]
+        is_unfilled = rule in ("missing-field", "empty-field", "wrong-type")
+        if is_unfilled and len(path) == 1:
+            yield f"required-{path[0].lower().replace('_', '')}"
+        elif is_unfilled and path[:1] == ["skills"] and path[2:3] == ["tags"]:
+            yield "skills-tags-nonempty"
+        elif path == ["url"] and rule in ("legacy-card", "legacy-key"):
+            yield from ("no-top-level-url", *["required-supportedinterfaces"] * (rule == "legacy-card"))
+        elif path[:1] == ["signatures"] and level == "error":
+            yield "signatures"
+        else:
+            yield rule

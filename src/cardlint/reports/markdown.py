@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from cardlint.model.diagnostics import IMPACTS, Diagnostic, Evidence, Report, Run
 from cardlint.model.findings import LAYERS, LEVELS
-from cardlint.model.results import IMPACTS, Difference, Evidence, Item, Problem, Report, Run
 from cardlint.model.wording import counted
 from cardlint.reports.escape import cell, code, fenced, prose
-from cardlint.reports.summary import layer, tally, worst_first
+from cardlint.reports.summary import sentence, tally, worst_first
 
 Link = Callable[[str, int | None], str]
 
@@ -33,7 +33,7 @@ def _parts(run: Run, link: Link | None) -> Iterator[str]:
         return f"[{label}]({link(report.target, line)})" if link and not report.deleted else label
 
     ranked = worst_first(run)
-    breaks = sum(isinstance(item, Difference) and item.level == "error" for _, item in ranked)
+    breaks = sum(bool(item.change) and item.level == "error" for _, item in ranked)
     verdict = (
         "✅ cardlint passed"
         if run.ok
@@ -43,24 +43,28 @@ def _parts(run: Run, link: Link | None) -> Iterator[str]:
     if run.reports:
         yield f"\n| File | {' | '.join(name.title() for name in LAYERS)} |\n|---|{':-:|' * len(LAYERS)}\n"
     reports = sorted(
-        run.reports, key=lambda report: min((LEVELS.index(item.level) for item in report.items), default=3)
+        run.reports, key=lambda report: min((LEVELS.index(item.level) for item in report.diagnostics), default=3)
     )
     for report in reports[:_MOST_ROWS]:
         was = f" (was {code(report.previous)})" if report.previous else " (deleted)" * report.deleted
         yield f"| {cell(place(report, None) + was)} | {' | '.join(_status(report, name) for name in LAYERS)} |\n"
     if len(reports) > _MOST_ROWS:
         yield f"\nThe table leaves out {counted(len(reports) - _MOST_ROWS, 'more file')}.\n"
-    sections: dict[str, list[tuple[Report, Item]]] = {name: [] for name in (IMPACTS[0], "", *IMPACTS[1:])}
+    sections: dict[str, list[tuple[Report, Diagnostic]]] = {name: [] for name in (IMPACTS[0], "", *IMPACTS[1:])}
     for report, item in ranked:
-        sections[item.impact if isinstance(item, Difference) else ""].append((report, item))
+        sections[item.change.impact if item.change else ""].append((report, item))
     for name, entries in sections.items():
         if entries:
             yield f"\n### {name.title()} changes\n\n" if name else "\n### Findings\n\n"
         for report, item in entries:
-            text = prose(item.message if isinstance(item, Problem) else item.sentence)
-            fixable = " Fixable with `--fix`." * (isinstance(item, Problem) and item.fixable)
-            entry = f"- {_MARKS[item.level]} {place(report, item.place.line)} **{item.title}**: {text}{fixable}\n"
-            accept = fenced(item.accept, "toml").splitlines() if isinstance(item, Difference) and item.accept else ()
+            text = prose(item.message if not item.change else sentence(item))
+            fixable = " Fixable with `--fix`." * (not item.change and item.is_fixable)
+            entry = f"- {_MARKS[item.level]} {place(report, item.place.line)} **{item.code}**: {text}{fixable}\n"
+            accept = (
+                fenced(item.change.accept_entry, "toml").splitlines()
+                if item.change and item.change.accept_entry
+                else ()
+            )
             yield entry + "".join(f"  {line}\n" for line in accept)
     for report in run.reports:
         if report.exchanges:
@@ -85,7 +89,7 @@ def _folded(summary: str, body: str) -> str:
 
 
 def _status(report: Report, name: str) -> str:
-    counts = Counter(item.level for item in report.items if layer(item) == name)
+    counts = Counter(item.level for item in report.diagnostics if item.layer == name)
     if counts:
         return " ".join(f"{_MARKS[level]}&nbsp;{counts[level]}" for level in LEVELS if counts[level])
     is_traffic = report.document == "traffic"

@@ -1,37 +1,39 @@
-"""The rules, explained: for `cardlint rules` and for docs/rules.md."""
+"""The rules and the kinds of change, explained: for `cardlint rules` and for docs/rules.md."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 
-from cardlint.diff.change import Kind
-from cardlint.model.findings import Example, Rule
+from cardlint.diff.kinds import Kind
+from cardlint.model.findings import Rule
+from cardlint.rules.explanations import explanation
 
-_PARTS = {
-    "old": "previous card",
-    "card": "card",
-    "text": "card file",
-    "fixture": "fixture",
-    "config": "config",
-    "options": "options",
-}
+_WIDTH = 100
 
 
 def listing(rules: Iterable[Rule]) -> Iterator[str]:
     for rule in rules:
-        yield f"{rule.id:<26}{rule.level:<9}{rule.layer:<12}{rule.summary.partition('. ')[0].rstrip('.')}.\n"
+        first_sentence = explanation(rule.id).summary.partition(". ")[0].rstrip(".")
+        yield f"{rule.id:<28}{rule.level:<9}{rule.layer:<12}{first_sentence}.\n"
 
 
-def example_lines(example: Example) -> list[str]:
-    return [
-        f"{label}: {getattr(example, key).replace(chr(10), '; ')}"
-        for key, label in _PARTS.items()
-        if getattr(example, key)
-    ]
+def rule_as_text(rule: Rule) -> Iterator[str]:
+    page = explanation(rule.id)
+    yield f"{rule.id} ({rule.level}, {rule.layer} layer, {rule.section})\n"
+    for paragraph in (page.summary, *page.reason.split("\n\n")):
+        yield f"\n{textwrap.fill(paragraph, _WIDTH)}\n"
+    for title, blocks in (("Before", page.before), ("After", page.after)):
+        yield f"\n{title}\n"
+        for block in blocks:
+            yield f"  {block.caption}:\n{textwrap.indent(block.text, '    ')}"
 
 
-def explanation(rule: Rule) -> Iterator[str]:
-    yield f"{rule.id} ({rule.level}, {rule.layer} layer, {rule.section})\n\n{rule.summary}\n"
-    for title, example in (("Fails", rule.failing), ("Passes", rule.passing)):
-        yield f"\n{title}:\n" + "".join(f"  {line}\n" for line in example_lines(example))
+def rule_as_markdown(rule: Rule) -> Iterator[str]:
+    page = explanation(rule.id)
+    yield f"\n### {rule.id}\n\n{rule.level.title()}, {rule.section}. {page.summary}\n\n{page.reason}\n"
+    for title, blocks in (("Before", page.before), ("After", page.after)):
+        for index, block in enumerate(blocks):
+            caption = f"**{title}.** {block.caption}" if index == 0 else block.caption
+            yield f"\n{caption}:\n\n```{block.language}\n{block.text}```\n"
 
 
 def kind_of_change(name: str, kind: Kind) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The verdict in one sentence, and the order of importance. Every format shares them."""
 
+from cardlint.model.diagnostics import Diagnostic, Report, Run
 from cardlint.model.findings import LEVELS
-from cardlint.model.results import Difference, Item, Problem, Report, Run
 from cardlint.model.wording import counted, listed
 
 
@@ -17,26 +17,34 @@ def tally(run: Run) -> str:
         sentence += f" {counted(hidden, 'finding')} hidden by the config or --only-new."
     if fixed := sum(report.fixed for report in run.reports):
         sentence += f" Fixed {fixed:,}."
-    if fixable := sum(isinstance(item, Problem) and item.fixable for _, item in run.items()):
+    if fixable := sum(not item.change and item.is_fixable for _, item in run.diagnostics()):
         sentence += f" {fixable:,} fixable with --fix."
     return sentence
 
 
-def layer(item: Item) -> str:
-    return item.rule.layer if isinstance(item, Problem) else "diff"
+def sentence(item: Diagnostic) -> str:
+    """The message, with the reason that a change is accepted or the way to accept it."""
+    if item.change and item.change.accepted_because:
+        return f"{item.message} Accepted: {item.change.accepted_because}"
+    return f"{item.message} {item.change.remedy}".strip() if item.change else item.message
 
 
-def worst_first(run: Run) -> list[tuple[Report, Item]]:
+def full_text(item: Diagnostic) -> str:
+    has_entry = item.change and item.change.accept_entry
+    return f"{sentence(item)}\n{item.change.accept_entry}" if item.change and has_entry else sentence(item)
+
+
+def worst_first(run: Run) -> list[tuple[Report, Diagnostic]]:
     """By level; within one, secrets and unreadable files, then breaks, then the rest in the order of the files."""
 
-    def rank(entry: tuple[Report, Item]) -> tuple[int, int]:
+    def rank(entry: tuple[Report, Diagnostic]) -> tuple[int, int]:
         item = entry[1]
-        is_grave = item.title == "secret" or layer(item) == "parse"
-        is_break = isinstance(item, Difference) and item.impact == "breaking"
+        is_grave = item.code == "secret" or item.layer == "parse"
+        is_break = item.change and item.change.impact == "breaking"
         return LEVELS.index(item.level), 0 if is_grave else 1 if is_break else 2
 
-    return sorted(run.items(), key=rank)
+    return sorted(run.diagnostics(), key=rank)
 
 
-def location(report: Report, item: Item) -> str:
+def location(report: Report, item: Diagnostic) -> str:
     return report.target if report.deleted else f"{report.target}:{item.place.line}:{item.place.column}"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cardlint.model.results import Difference, Item, Report, Run
+from cardlint.model.diagnostics import Diagnostic, Report, Run
 from cardlint.reports.escape import plain, plain_patch
-from cardlint.reports.summary import layer, location, tally
+from cardlint.reports.summary import location, sentence, tally
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "strong": "1", "faint": "2", "good": "32"}
 
@@ -16,13 +16,9 @@ def render(run: Run, colour: bool = False) -> Iterator[str]:
     for report in run.reports:
         if report.fix_patch:
             yield plain_patch(report.fix_patch) + "\n"
-    for report, item in run.items():
-        tags = (
-            f"{layer(item)}, {item.impact}"
-            if isinstance(item, Difference)
-            else layer(item) + ", fixable" * item.fixable
-        )
-        where, what = plain(location(report, item)) + ":", f"{item.level} {item.title}"
+    for report, item in run.diagnostics():
+        tags = f"{item.layer}, {item.change.impact}" if item.change else item.layer + ", fixable" * item.is_fixable
+        where, what = plain(location(report, item)) + ":", f"{item.level} {item.code}"
         yield f"{paint(where, 'strong')} {paint(what, item.level)} ({tags})\n"
         number = f"{item.place.line:>4}"
         gutter = " " * len(number)
@@ -32,15 +28,16 @@ def render(run: Run, colour: bool = False) -> Iterator[str]:
             yield f"{paint(number + ' |', 'faint')}{plain(f'| {before}{marked}{after}')[1:]}\n"
             carets = paint("^" * max(_width(plain(marked)), 1), item.level)
             yield f"{paint(gutter + ' |', 'faint')} {' ' * indent}{carets}\n"
-        first, *rest = (item.sentence, *item.accept.splitlines()) if isinstance(item, Difference) else (item.message,)
+        first, *rest = (sentence(item), *item.change.accept_entry.splitlines()) if item.change else (item.message,)
         yield f"{paint(gutter + ' =', 'faint')} {plain(first)}\n"
         yield from (f"{gutter}   {plain(line)}\n" for line in rest)
         yield "\n"
+    yield from (plain(notice) + "\n" for notice in run.notices)
     yield paint(tally(run), "good" if run.ok else "strong") + "\n"
 
 
-def _has_excerpt(report: Report, item: Item) -> bool:
-    is_news = isinstance(item, Difference) and item.impact == "compatible"
+def _has_excerpt(report: Report, item: Diagnostic) -> bool:
+    is_news = item.change and item.change.impact == "compatible"
     return not report.deleted and not is_news and any(item.place[2:])
 
 

@@ -4,51 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from cardlint.model.values import Json, Object, Path, UsageError
-from cardlint.model.wording import listed, quote, some
+from cardlint.model.values import Json, Object, Path
+from cardlint.model.wording import some
 from cardlint.spec import terms
+from cardlint.spec.clients import BindingVersion
 from cardlint.spec.lift import Lift
 
 Direction = Literal["input", "output"]
 MODE_KEYS = {"input": ("defaultInputModes", "inputModes"), "output": ("defaultOutputModes", "outputModes")}
-
-
-class BindingVersion(NamedTuple):
-    """A binding at a Major.Minor version."""
-
-    binding: str
-    version: str
-
-    def __str__(self) -> str:
-        return f"{self.binding}@{self.version}"
-
-
-def parse_binding_version(text: str) -> BindingVersion:
-    name, _, version = text.rpartition("@")
-    known = terms.major_minor(version)
-    if not name or not known:
-        raise UsageError(f"{quote(text)} is not a binding and version. Write it like JSONRPC@1.0.")
-    return BindingVersion(terms.binding(name), known)
-
-
-def parse_need(text: str) -> str:
-    """A capability flag in any spelling, or an extension's URI."""
-    flag = next((flag for flag in terms.CAPABILITIES if flag.lower() == text.lower().replace("-", "")), None)
-    if not flag and ":" not in text:
-        raise UsageError(
-            f"{quote(text)} is not a capability. Write {listed([*terms.CAPABILITIES, 'an extension URI'])}."
-        )
-    return flag or text
-
-
-class Client(NamedTuple):
-    name: str
-    supports: tuple[BindingVersion, ...] = ()
-    needs: tuple[str, ...] = ()
-
-    @property
-    def label(self) -> str:
-        return f"client {quote(self.name)}" if self.name else "the client"
 
 
 class Interface(NamedTuple):

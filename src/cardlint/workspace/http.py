@@ -4,15 +4,16 @@ import queue
 import threading
 import urllib.error
 import urllib.request
+from collections.abc import Mapping
 from http.client import HTTPException
 from typing import Any
 from urllib.parse import urlsplit
 
 from cardlint import __version__
-from cardlint.model.secrets import mask
+from cardlint.model.masking import mask
 from cardlint.model.values import MAX_BYTES, UsageError
-from cardlint.pipeline.job import Given
 from cardlint.spec.addresses import address
+from cardlint.workspace.given import Given
 
 SECONDS = 10.0
 
@@ -27,7 +28,7 @@ class _SameHost(urllib.request.HTTPRedirectHandler):
         return super().redirect_request(req, *rest, **more)
 
 
-def fetch(url: str) -> Given:
+def fetch_card(url: str, *, protocol: str, headers: Mapping[str, str]) -> Given:
     """A bare origin stands for the card at its well-known path."""
     target = address(url)
     if target is None or target.has_user:
@@ -45,9 +46,7 @@ def fetch(url: str) -> Given:
         result = f"no whole answer in {SECONDS:g} seconds"
     if isinstance(result, str):
         raise UsageError(f"Cannot get {mask(url)}: {result}.")
-    return Given(
-        mask(url), result, is_published="/.well-known/" in url and target.reach not in ("loopback", "wildcard")
-    )
+    return Given(name=mask(url), data=result, served_from=url)
 
 
 def _get(url: str) -> bytes | str:

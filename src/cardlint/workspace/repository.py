@@ -1,25 +1,38 @@
-"""A git repository, asked through GitPython's command runner.
+"""A git repository: its commits, its index, and what changed. Each question takes a fixed number of processes.
 
-Its object model is not used: that ignores GIT_INDEX_FILE, and fails on SHA-256 and reftable repositories.
-Every method here takes a fixed number of processes, however many files there are.
+Listings and searches run git directly, so that a commit with nothing of ours does not pay for importing GitPython.
+workspace/commit.py reads the previous versions themselves.
 """
 
-import glob
 import os
 import re
+import subprocess
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
+from typing import Literal, NamedTuple
 
-from cardlint.config.find import repository_root
-from cardlint.model.secrets import mask
+from cardlint.config.paths import repository_root
+from cardlint.model.masking import mask
 from cardlint.model.values import UsageError
-from cardlint.readers.recognise import is_candidate
+from cardlint.readers.registry import is_candidate
+
+_MOST_PATH_CHARACTERS = 24_000  # Windows takes 32,000 characters on a command line.
+
+
+Status = Literal["added", "deleted", "modified"]
+_STATUSES: dict[str, Status] = {"A": "added", "D": "deleted"}
+
+
+class FileChange(NamedTuple):
+    status: Status
+    was_link: bool = False
 
 
 class GitError(UsageError):
-    pass
+    @classmethod
+    def from_output(cls, command: str, error_output: str) -> "GitError":
+        return cls(f"git {command} failed: {mask(' '.join(error_output.split()))[:400] or 'it gave no reason.'}")
 
 
 class Repository:
@@ -28,104 +41,114 @@ class Repository:
         root = repository_root(folder)
         if root is None:
             raise UsageError("This needs a git repository, and the working directory is not in one.")
-        try:
-            from git import Git
-        except ImportError:
-            raise UsageError("This needs git, and none was found on PATH. Install git.") from None
         self.root = root
         self._prefix = os.path.join(root, "")
-        self._git = Git(root)
-        self._environment = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+        self.environment = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+        """What every git process gets in addition to our own environment."""
         first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
         for index, (key, value) in enumerate(settings, first):
-            self._environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-            self._environment["GIT_CONFIG_COUNT"] = str(index + 1)
+            self.environment[f"GIT_CONFIG_KEY_{index}"] = key
+            self.environment[f"GIT_CONFIG_VALUE_{index}"] = value
+            self.environment["GIT_CONFIG_COUNT"] = str(index + 1)
 
-    def run(self, *arguments: str, feed: bytes | None = None) -> bytes:
-        import tempfile
-
-        with tempfile.TemporaryFile() as stdin:
-            stdin.write(feed or b"")
-            stdin.seek(0)
-            status, output, error = self._git.execute(
-                ["git", *arguments],
-                istream=stdin,
-                env=self._environment,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-            )
-        if status:
-            raise GitError(f"git {arguments[0]} failed: {mask(' '.join(error.split()))[:400] or f'status {status}'}")
-        return bytes(output)
-
-    def commits(self, *revisions: str) -> list[str | None]:
-        """The id of each revision that names a commit here. A revision never reaches git as an option."""
-        feed = b"".join(os.fsencode(re.sub(r"[\r\n]", " ", revision)) + b"^{commit}\n" for revision in revisions)
-        lines = self.run("cat-file", "--batch-check=%(objectname)", feed=feed).splitlines()
-        return [line.decode() if re.fullmatch(rb"[0-9a-f]{40,64}", line) else None for line in lines]
-
-    def merge_base(self, *commits: str) -> str | None:
+    def run(self, *arguments: str, feed: bytes = b"", good_statuses: Sequence[int] = (0,)) -> bytes:
         try:
-            return self.run("merge-base", *commits).decode().strip()
-        except GitError:
-            return None
+            done = subprocess.run(
+                ["git", *arguments], cwd=self.root, env=os.environ | self.environment, input=feed, capture_output=True
+            )
+        except FileNotFoundError:
+            raise GitError("This needs git, and none was found on PATH. Install git.") from None
+        if done.returncode not in good_statuses:
+            raise GitError.from_output(arguments[0], done.stderr.decode(errors="replace"))
+        return done.stdout
 
-    @property
-    def is_shallow(self) -> bool:
-        return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
+    def fields(self, *arguments: str, feed: bytes = b"", good_statuses: Sequence[int] = (0,)) -> list[str]:
+        """The output of a command that ends each field with a NUL."""
+        return os.fsdecode(self.run(*arguments, feed=feed, good_statuses=good_statuses)).split("\0")[:-1]
 
-    def path(self, name: bytes) -> str:
-        return self._prefix + os.fsdecode(name).replace("/", os.sep)
+    def path(self, name: str) -> str:
+        """The absolute path of a file that git names."""
+        return self._prefix + name.replace("/", os.sep)
 
     def name(self, path: str) -> str | None:
         """An absolute path as git names it, or None if it is outside the repository."""
         return path[len(self._prefix) :].replace(os.sep, "/") if path.startswith(self._prefix) else None
 
+    def commits(self, *revisions: str) -> list[str | None]:
+        """The id of each revision that names a commit here. A revision never reaches git as an option."""
+        feed = b"".join(os.fsencode(re.sub(r"[\r\n]", " ", revision)) + b"^{commit}\n" for revision in revisions)
+        lines = self.run("cat-file", "--batch-check=%(objectname)", feed=feed).splitlines()
+        return [line.decode() if len(line) in (40, 64) and b" " not in line else None for line in lines]
+
+    def merge_base(self, *commits: str) -> str | None:
+        """git takes the commits after the first as if they were merged already."""
+        return self.run("merge-base", *commits, good_statuses=(0, 1)).decode().strip() or None
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
     @cached_property
     def _tracked(self) -> list[str]:
-        names = os.fsdecode(self.run("ls-files", "-z")).split("\0")
-        return sorted({self._prefix + name.replace("/", os.sep) for name in names if is_candidate(name)})
+        return sorted({self.path(name) for name in self.fields("ls-files", "-z") if is_candidate(name)})
 
-    def files_under(self, folder: str) -> Iterator[str]:
-        """The files in the index that could be ours. A sparse checkout may not have them all on disk."""
-        prefix = os.path.join(folder, "")
-        rest = (self._tracked[index] for index in range(bisect_left(self._tracked, prefix), len(self._tracked)))
-        return filter(os.path.lexists, takewhile(lambda path: path.startswith(prefix), rest))
+    def tracked_under(self, folder: str) -> list[str]:
+        """The files in the index that could be ours."""
+        return paths_under(folder, self._tracked)
 
-    def changes(self, *sides: str) -> dict[str, str]:
-        """What `git diff` finds between two sides, with a rename as a deletion and an addition."""
-        fields = self.run(
-            "diff", "--name-status", "--no-renames", "--no-relative", "--ignore-submodules", "-z", *sides, "--"
-        ).split(b"\0")
-        pairs = ((self.path(name), status.decode()) for status, name in zip(fields[::2], fields[1::2], strict=False))
-        return {path: status if status in "AD" else "M" for path, status in pairs if is_candidate(path)}
+    def tracked_links(self) -> list[str]:
+        """The symbolic links in the index that are named like a JSON or YAML file."""
+        entries = self.fields("ls-files", "-z", "--stage", "--", "*.json", "*.yaml", "*.yml")
+        return [self.path(entry.partition("\t")[2]) for entry in entries if entry.startswith("120000 ")]
 
-    def blobs(self, commit: str, paths: Iterable[str]) -> dict[str, bytes]:
-        """The content in a commit of each path that is a file there, or a link to one."""
-        asked = {path: os.fsencode(f"{commit}:{name}") for path in paths if (name := self.name(path))}
-        if not asked:
-            return {}
-        # Only git 2.38 and later take -z, so it is kept for the names that need it.
-        end = b"\0" if any(b"\n" in request or b"\r" in request for request in asked.values()) else b"\n"
-        options = ["--batch", "--follow-symlinks", *["-z"] * (end == b"\0")]
-        output = self.run("cat-file", *options, feed=end.join(asked.values()) + end)
-        found, at = {}, 0
-        for path, request in asked.items():
-            if output.startswith(request + b" missing\n", at):
-                at += len(request + b" missing\n")
-                continue
-            start = output.index(b"\n", at) + 1
-            *_, kind, size = output[at:start].split()
-            at = start + int(size) + 1 if size.isdigit() else start
-            if kind == b"blob":
-                found[path] = output[start : at - 1]
-        return found
+    @staticmethod
+    def looks_sparse(root: str) -> bool:
+        """A quick test that needs no process. A linked worktree keeps its settings elsewhere, so it may be sparse."""
+        git_folder = os.path.join(root, ".git")
+        return not os.path.isdir(git_folder) or os.path.exists(os.path.join(git_folder, "info", "sparse-checkout"))
 
-    def prefetch(self, *sides: str) -> None:
-        """A partial clone fetches each missing blob by itself, but a diff that reads content fetches them together."""
-        if glob.glob(os.path.join(glob.escape(self.root), ".git", "objects", "pack", "*.promisor")):
-            self.run(
-                "diff", "--shortstat", "--no-renames", "--no-ext-diff", "--no-textconv", *sides, "--", ":(icase)*.json"
+    def left_out_of_checkout(self) -> list[str]:
+        return [self.path(entry[2:]) for entry in self.fields("ls-files", "-z", "-t") if entry.startswith("S ")]
+
+    def changes(self, *sides: str) -> dict[str, FileChange]:
+        """What `git diff` finds, by path. A rename is a deletion and an addition."""
+        options = ("--raw", "--no-renames", "--no-relative", "--ignore-submodules", "-z")
+        fields = self.fields("diff", *options, *sides, "--")
+        return {
+            self.path(name): FileChange(
+                status=_STATUSES.get(summary[-1], "modified"), was_link=summary.startswith(":120000")
             )
+            for summary, name in zip(fields[::2], fields[1::2], strict=True)
+        }
+
+    def files_with(self, words: Iterable[str], *, commit: str, paths: Sequence[str]) -> set[str]:
+        """Those of the paths whose content in a commit has one of the words. If git cannot search, all of them."""
+        names = [name for path in paths if (name := self.name(path))]
+        if not names:
+            return set()
+        pathspecs = [f":(literal){name}" for name in names]
+        if sum(map(len, pathspecs)) > _MOST_PATH_CHARACTERS:
+            pathspecs = sorted({"*" + os.path.splitext(name)[1] for name in names})
+        options = ("--files-with-matches", "--null", "--fixed-strings", "--no-color", "--no-recurse-submodules")
+        feed = "\n".join(words).encode()
+        try:
+            found = self.fields("grep", *options, "-f", "-", commit, "--", *pathspecs, feed=feed, good_statuses=(0, 1))
+        except GitError:
+            return set(paths)
+        return {self.path(entry.removeprefix(f"{commit}:")) for entry in found}.intersection(paths)
+
+    def filtered(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that have a `filter` attribute, so that git stores something other than their text."""
+        feed = b"".join(os.fsencode(name) + b"\0" for path in paths if (name := self.name(path)))
+        fields = self.fields("check-attr", "-z", "--stdin", "filter", feed=feed) if feed else []
+        return {
+            self.path(name)
+            for name, value in zip(fields[::3], fields[2::3], strict=True)
+            if value not in ("unspecified", "unset")
+        }
+
+
+def paths_under(folder: str, sorted_paths: list[str]) -> list[str]:
+    prefix = os.path.join(folder, "")
+    past_prefix = prefix[:-1] + chr(ord(os.sep) + 1)
+    return sorted_paths[bisect_left(sorted_paths, prefix) : bisect_left(sorted_paths, past_prefix)]

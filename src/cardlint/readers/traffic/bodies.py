@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import cache
 
+from cardlint.model.document import ReadError
 from cardlint.model.traffic import Side
 from cardlint.model.values import MAX_BYTES, MISSING, Node, value_at
-from cardlint.readers.draft import Document
+from cardlint.readers.draft import Draft
 from cardlint.readers.traffic import streams
 from cardlint.syntax.json.locate import OffsetMap
-from cardlint.syntax.json.parse import ReadError
 
 
-def read_headers(document: Document, side: Side, headers: Node) -> Side:
+def read_headers(document: Draft, side: Side, headers: Node) -> Side:
     """Takes an object of strings or of lists of strings, or a HAR's array of names and values."""
     if headers.value is None:
         return side
@@ -29,7 +29,7 @@ def read_headers(document: Document, side: Side, headers: Node) -> Side:
     return side._replace(headers=found, headers_path=headers.path)
 
 
-def read_body(document: Document, side: Side, text: Node, offsets: Callable[[], OffsetMap]) -> Side:
+def read_body(document: Draft, side: Side, text: Node, offsets: Callable[[], OffsetMap]) -> Side:
     """Parses a body that is kept as text, and puts the result in the text's place in the document."""
     if not isinstance(text.value, str) or not text.value.strip():
         return side
@@ -48,7 +48,7 @@ def read_body(document: Document, side: Side, text: Node, offsets: Callable[[], 
     return side._replace(events=node.items()) if is_stream else side._replace(body=node)
 
 
-def read_packed_body(document: Document, side: Side, packed: Node) -> Side:
+def read_packed_body(document: Draft, side: Side, packed: Node) -> Side:
     """Reads a body kept in base64, and still compressed if its header says so. Findings point at its start."""
     import base64
     import zlib

@@ -3,12 +3,12 @@
 from cardlint.model.traffic import Exchange
 from cardlint.model.values import MISSING, Node
 from cardlint.readers import recognise
-from cardlint.readers.draft import Document
+from cardlint.readers.draft import Draft
 from cardlint.readers.traffic import bare, recordings, streams
 from cardlint.readers.traffic.calls import identify
 
 
-def read_fixture(document: Document, suffix: str) -> bool:
+def read_fixture(document: Draft, suffix: str) -> bool:
     """Fills in the document's calls. False when it holds no A2A traffic."""
     calls = identify(_exchanges(document, suffix))
     if not calls and not (document.faults and recognise.mentions_traffic(document.text)):
@@ -17,7 +17,7 @@ def read_fixture(document: Document, suffix: str) -> bool:
     return True
 
 
-def _exchanges(document: Document, suffix: str) -> list[Exchange]:
+def _exchanges(document: Draft, suffix: str) -> list[Exchange]:
     if suffix == "http":
         from cardlint.readers.traffic.httpfile import read_http_file
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from cardlint.model.traffic import Exchange, Side
 from cardlint.model.values import Json, Node, Path
-from cardlint.readers.draft import Document
+from cardlint.readers.draft import Draft
 from cardlint.readers.traffic.bodies import read_body
 from cardlint.readers.traffic.calls import could_be_call
 from cardlint.readers.traffic.streams import lines
@@ -30,7 +30,7 @@ def _is_comment(line: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Draft) -> None:
         self.document = document
         self.tree: list[Json] = []
         self.spans: dict[Path, Span] = {}
@@ -141,7 +141,7 @@ class _Reader:
         return self.spans[known]._replace(exact=known == path) if known else Span(0, 0, 0, exact=False)
 
 
-def read_http_file(document: Document) -> list[Exchange]:
+def read_http_file(document: Draft) -> list[Exchange]:
     reader = _Reader(document)
     document.value, document.variables, document.mounts[()] = reader.tree, reader.definitions, reader.locate
     blocks: list[list[Line]] = [[]]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from cardlint.model.traffic import Exchange, Side
 from cardlint.model.values import Node, Path
 from cardlint.model.wording import closest, listed, quote
-from cardlint.readers.draft import Document
+from cardlint.readers.draft import Draft
 from cardlint.readers.traffic.bodies import read_body, read_headers, read_packed_body
 from cardlint.readers.traffic.calls import could_be_call
 from cardlint.spec import terms
@@ -26,7 +26,7 @@ def _text(node: Node) -> Node | None:
     return node if isinstance(node.value, str) else None
 
 
-def _ours(document: Document, entries: Iterable[Node], read: Callable[[Node, str], Side]) -> list[Exchange]:
+def _ours(document: Draft, entries: Iterable[Node], read: Callable[[Node, str], Side]) -> list[Exchange]:
     """Reads a response only when its request could be A2A, and forgets the faults of the others."""
     exchanges = []
     for entry in entries:
@@ -40,7 +40,7 @@ def _ours(document: Document, entries: Iterable[Node], read: Callable[[Node, str
     return exchanges
 
 
-def read_har(document: Document) -> list[Exchange]:
+def read_har(document: Draft) -> list[Exchange]:
     def read(node: Node, role: str) -> Side:
         side = Side(node.path, method=_text(node.get("method")), url=_text(node.get("url")))
         # A browser writes status 0 for a request that got no response.
@@ -55,7 +55,7 @@ def read_har(document: Document) -> list[Exchange]:
     return _ours(document, Node(document.value, ()).get("log").get("entries").items(), read)
 
 
-def read_cassette(document: Document, offsets: Callable[[Path], OffsetMap]) -> list[Exchange]:
+def read_cassette(document: Draft, offsets: Callable[[Path], OffsetMap]) -> list[Exchange]:
     def read(node: Node, role: str) -> Side:
         # Older httpx cassettes have `status_code` and `content`.
         status = next((n for n in (node.get("status").get("code"), node.get("status_code")) if n.value), None)
@@ -75,7 +75,7 @@ def is_exchange(entry: Node) -> bool:
     return isinstance(entry.value, dict) and "request" in entry.value
 
 
-def read_exchanges(document: Document, entries: list[Node]) -> list[Exchange]:
+def read_exchanges(document: Draft, entries: list[Node]) -> list[Exchange]:
     exchanges = []
     for entry in entries:
         request, response = entry.get("request"), entry.get("response")
@@ -99,14 +99,14 @@ def read_exchanges(document: Document, entries: list[Node]) -> list[Exchange]:
     return exchanges
 
 
-def _refuse_typos(document: Document, node: Node, keys: tuple[str, ...]) -> None:
+def _refuse_typos(document: Draft, node: Node, keys: tuple[str, ...]) -> None:
     """Other keys are the user's own, such as a name or a comment; but a slip would leave something unchecked."""
     for key in node.value:
         if key not in keys and (meant := closest(key, keys)) and meant not in node.value:
             document.refuse((*node.path, key), f"An exchange file has no key {quote(key)}. Write {quote(meant)}.")
 
 
-def _side(document: Document, node: Node, role: str) -> Side:
+def _side(document: Draft, node: Node, role: str) -> Side:
     if isinstance(node.value, list):
         return Side(node.path, events=node.items())
     if not node.value.keys().isdisjoint(("jsonrpc", "params", "result")) or node.value.keys() == {"id", "error"}:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from cardlint.model.document import ReadError
 from cardlint.model.values import Json, Path
 from cardlint.syntax.json.locate import JsonText, Locator, Span, shifted, stitched
-from cardlint.syntax.json.parse import ReadError, parse
+from cardlint.syntax.json.parse import parse
 
 Piece = tuple[tuple[int, int], ...]  # The ranges of text that, joined by line breaks, are one value.
 

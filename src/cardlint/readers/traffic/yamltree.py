@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import yaml
 
+from cardlint.model.document import ReadError
 from cardlint.model.values import MAX_DEPTH, Json, Path
-from cardlint.readers.draft import Document
+from cardlint.readers.draft import Draft
 from cardlint.readers.traffic.recordings import Packed
 from cardlint.syntax.json.locate import OffsetMap, Span
-from cardlint.syntax.json.parse import ReadError
 
 _GROWTH = 10  # How many times its own size a file may become once its aliases are written out.
 
@@ -84,7 +84,7 @@ def _scalar(event: yaml.ScalarEvent) -> Json:
     return int(event.value) if not event.style and re.fullmatch(r"[0-9]{1,9}", event.value) else event.value
 
 
-def read_yaml(document: Document) -> Callable[[Path], OffsetMap]:
+def read_yaml(document: Draft) -> Callable[[Path], OffsetMap]:
     """Sets the document's value or its fault. Returns the way to map offsets in a string to the file."""
     builder = _Builder(document.text)
     root = _Tree(None, 0, 0, None, {}, 0)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cardlint.model.document import Document
 from cardlint.model.findings import Finding
-from cardlint.model.values import Json, Node, Object
+from cardlint.model.values import MISSING, Json, Node, Object
 from cardlint.readers.recognise import could_be_card
 from cardlint.rules import text
 from cardlint.rules.card import interfaces, security, skills
-from cardlint.rules.parsing import NOT_A_CARD
+from cardlint.rules.parsing import NOT_A_CARD, check_faults
 from cardlint.rules.settings import RuleSettings
 from cardlint.spec.bundle import SchemaError, pinned, strict
 from cardlint.spec.card import Card
@@ -21,6 +22,15 @@ class CheckedCard(NamedTuple):
     card: Card | None
     findings: list[Finding]
     schema_errors: Sequence[SchemaError] = ()
+
+
+def check_card_document(document: Document, settings: RuleSettings) -> CheckedCard:
+    read_errors = check_faults(document.errors) if document.errors else []
+    if document.value is MISSING:
+        return CheckedCard(card=None, findings=read_errors)
+    source = None if document.syntax.is_code else document.syntax.text
+    checked = check_card(document.value, settings, source)
+    return checked._replace(findings=read_errors + checked.findings) if read_errors else checked
 
 
 def check_card(value: Json, options: RuleSettings, source: str | None = None) -> CheckedCard:

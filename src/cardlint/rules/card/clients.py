@@ -2,22 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from cardlint.model.findings import Example, Finding, Rule
+from cardlint.model.findings import Finding, Rule
 from cardlint.model.wording import quote
-from cardlint.spec.card import Card, Client
+from cardlint.spec.card import Card
+from cardlint.spec.clients import Client
 from cardlint.spec.operations import REFUSALS
 
-NO_INTERFACE = Rule(
-    "no-common-interface", "error", "capability", "§8.3.2",
-    "No interface has a binding and version that the client speaks, so its calls are held.",
-    Example('"name": "Tides"', options="--client GRPC@1.0"), Example('"name": "Tides"', options="--client JSONRPC@1.0"),
-)  # fmt: skip
-UNMET_NEED = Rule(
-    "unmet-need", "error", "capability", "§3.3.4",
-    "A client needs a capability or extension that the card does not declare.",
-    Example('"capabilities": {}', options="--needs streaming"),
-    Example('"capabilities": {"streaming": true}', options="--needs streaming"),
-)  # fmt: skip
+NO_INTERFACE = Rule(id="no-common-interface", level="error", layer="capability", section="§8.3.2")
+UNMET_NEED = Rule(id="unmet-need", level="error", layer="capability", section="§3.3.4")
 
 
 def check_clients(card: Card, clients: Iterable[Client]) -> Iterator[Finding]:

@@ -3,84 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from cardlint.model.findings import Edit, Example, Finding, Rule
+from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Object, Path
 from cardlint.model.wording import closest, listed, quote
 from cardlint.spec import terms
 from cardlint.spec.addresses import address, is_plain_https
 from cardlint.spec.card import Card
 
-
-def _entry(url: str = "https://tides.example.com/a2a", binding: str = "JSONRPC", version: str = "1.0") -> str:
-    return f'{{"url": "{url}", "protocolBinding": "{binding}", "protocolVersion": "{version}"}}'
-
-
-def _card(*entries: str) -> Example:
-    return Example(f'"supportedInterfaces": [{", ".join(entries)}]')
-
-
-_GOOD = _card(_entry())
-
-INTERFACE_URL = Rule(
-    "interface-url", "error", "spec", "§4.4.6",
-    "An interface's URL is not absolute HTTPS. GRPC may use host:port, and a custom binding its own secure scheme.",
-    _card(_entry("http://tides.example.com/a2a")), _GOOD,
-)  # fmt: skip
-UNREACHABLE_URL = Rule(
-    "unreachable-url", "error", "spec", "§8.3.1",
-    "An interface's host is 0.0.0.0 or [::], or is loopback in a card that is published under .well-known/.",
-    _card(_entry("https://0.0.0.0:8443")), _GOOD,
-)  # fmt: skip
-URL_CREDENTIALS = Rule(
-    "url-credentials", "error", "spec", "§7.3",
-    "An interface's URL has a user name or password in it.",
-    _card(_entry("https://ops@tides.example.com/a2a")), _GOOD,
-)  # fmt: skip
-LOOPBACK_URL = Rule(
-    "loopback-url", "warning", "spec", "§4.4.6",
-    "An interface's host is loopback, which suits development only.",
-    _card(_entry("http://localhost:9999")), _GOOD,
-)  # fmt: skip
-PRIVATE_URL = Rule(
-    "private-url", "warning", "spec", "advice",
-    "An interface's host is on a private network. Turn this rule off for agents that are internal on purpose.",
-    _card(_entry("https://10.0.0.7/a2a")), _GOOD,
-)  # fmt: skip
-BINDING_SPELLING = Rule(
-    "binding-spelling", "error", "spec", "§4.4.6",
-    "A core binding is misspelt, so no client matches it.",
-    _card(_entry(binding="REST")), _card(_entry(binding="HTTP+JSON")),
-)  # fmt: skip
-CUSTOM_BINDING = Rule(
-    "custom-binding", "warning", "spec", "§5.8",
-    "A custom binding is not named by a URI.",
-    _card(_entry(binding="WEBSOCKET")), _card(_entry(binding="https://example.com/bindings/ws/v1")),
-)  # fmt: skip
-DUPLICATE_INTERFACE = Rule(
-    "duplicate-interface", "warning", "spec", "§8.3.1",
-    "Two interfaces have the same URL, binding, version and tenant.",
-    _card(_entry(), _entry()), _GOOD,
-)  # fmt: skip
-PROTOCOL_VERSION = Rule(
-    "protocol-version", "error", "spec", "§3.6",
-    "A protocol version is not Major.Minor.",
-    _card(_entry(version="v1")), _GOOD,
-)  # fmt: skip
-PATCH_VERSION = Rule(
-    "patch-version", "warning", "spec", "§3.6",
-    "A protocol version, in a card or an A2A-Version header, has a patch number.",
-    _card(_entry(version="1.0.1")), _GOOD,
-)  # fmt: skip
-UNKNOWN_VERSION = Rule(
-    "unknown-protocol-version", "warning", "spec", "§3.6",
-    "A2A never had this protocol version. Often it is the agent's own version.",
-    _card(_entry(version="1.2")), _GOOD,
-)  # fmt: skip
-TEMPLATE = Rule(
-    "template-value", "warning", "spec", "advice",
-    "A URL or version holds a placeholder (${X}, {{x}} or __X__), so it cannot be checked.",
-    _card(_entry("${BASE_URL}/a2a")), _GOOD,
-)  # fmt: skip
+INTERFACE_URL = Rule(id="interface-url", level="error", layer="spec", section="§4.4.6")
+UNREACHABLE_URL = Rule(id="unreachable-url", level="error", layer="spec", section="§8.3.1")
+URL_CREDENTIALS = Rule(id="url-credentials", level="error", layer="spec", section="§7.3")
+LOOPBACK_URL = Rule(id="loopback-url", level="warning", layer="spec", section="§4.4.6")
+PRIVATE_URL = Rule(id="private-url", level="warning", layer="spec", section="advice")
+BINDING_SPELLING = Rule(id="binding-spelling", level="error", layer="spec", section="§4.4.6")
+CUSTOM_BINDING = Rule(id="custom-binding", level="warning", layer="spec", section="§5.8")
+DUPLICATE_INTERFACE = Rule(id="duplicate-interface", level="warning", layer="spec", section="§8.3.1")
+PROTOCOL_VERSION = Rule(id="protocol-version", level="error", layer="spec", section="§3.6")
+PATCH_VERSION = Rule(id="patch-version", level="warning", layer="spec", section="§3.6")
+UNKNOWN_VERSION = Rule(id="unknown-protocol-version", level="warning", layer="spec", section="§3.6")
+TEMPLATE = Rule(id="template-value", level="warning", layer="spec", section="advice")
 
 
 def template(value: str, path: Path) -> Finding:

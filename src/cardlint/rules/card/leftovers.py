@@ -2,49 +2,17 @@
 
 from collections.abc import Iterator
 
-from cardlint.model.findings import Example, Finding, Rule
+from cardlint.model.findings import Finding, Rule
 from cardlint.model.wording import listed, quote
 from cardlint.spec import mirror, schemes
 from cardlint.spec.lift import Leftover, Lift
 
-_OLD_ENTRY = '{"url": "https://a.example", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"}'
-_MTLS = '"securitySchemes": {"tls": {"mtlsSecurityScheme": {}}}, '
-_OLD_CARD = '"supportedInterfaces": null, "url": "https://a.example", "protocolVersion": "0.3.0"'
-
-LEGACY_CARD = Rule(
-    "legacy-card", "error", "schema", "§A.2",
-    "The card is a 0.x card, which 1.0 clients cannot rely on. The other rules run on its 1.0 view.",
-    Example(_OLD_CARD), Example(_OLD_CARD, config='protocol = "0.3"'),
-)  # fmt: skip
-LEGACY_KEY = Rule(
-    "legacy-key", "error", "schema", "§A.2",
-    "A 1.0 card has a 0.3 key that is not part of a complete 0.3 mirror.",
-    Example('"supportsAuthenticatedExtendedCard": false'), Example('"capabilities": {"extendedAgentCard": false}'),
-)  # fmt: skip
-FLAT_SCHEME = Rule(
-    "flat-security-scheme", "error", "schema", "§4.5.1",
-    'A security scheme has the flat 0.3 form, with a "type", and not a 1.0 wrapper.',
-    Example('"securitySchemes": {"login": {"type": "http", "scheme": "Bearer"}}'),
-    Example('"securitySchemes": {"login": {"httpAuthSecurityScheme": {"scheme": "Bearer"}}}'),
-)  # fmt: skip
-BARE_SCOPES = Rule(
-    "bare-scopes", "error", "schema", "§4.4.1",
-    'A requirement gives its scopes as a bare array, which SDKs drop in silence. 1.0 wants {"list": […]}.',
-    Example(_MTLS + '"securityRequirements": [{"schemes": {"tls": []}}]'),
-    Example(_MTLS + '"securityRequirements": [{"schemes": {"tls": {"list": []}}}]'),
-)  # fmt: skip
-DUAL_VERSION_CARD = Rule(
-    "dual-version-card", "note", "spec", "advice",
-    "The card carries a complete 0.3 mirror that agrees with its 1.0 fields, as the Python SDK serves it. "
-    "Raise this rule to an error to forbid 0.3 fields altogether.",
-    Example(f'"supportedInterfaces": [{_OLD_ENTRY}], "url": "https://a.example", "protocolVersion": "0.3"'),
-    Example(f'"supportedInterfaces": [{_OLD_ENTRY}]'),
-)  # fmt: skip
-WRONG_PROTOCOL = Rule(
-    "not-a-0.3-card", "error", "spec", "0.3 §5.5",
-    'The config says protocol = "0.3", and the card has only the 1.0 form, which 0.3 clients cannot read.',
-    Example('"name": "Tides"', config='protocol = "0.3"'), Example(_OLD_CARD, config='protocol = "0.3"'),
-)  # fmt: skip
+LEGACY_CARD = Rule(id="legacy-card", level="error", layer="schema", section="§A.2")
+LEGACY_KEY = Rule(id="legacy-key", level="error", layer="schema", section="§A.2")
+FLAT_SCHEME = Rule(id="flat-security-scheme", level="error", layer="schema", section="§4.5.1")
+BARE_SCOPES = Rule(id="bare-scopes", level="error", layer="schema", section="§4.4.1")
+DUAL_VERSION_CARD = Rule(id="dual-version-card", level="note", layer="spec", section="advice")
+WRONG_PROTOCOL = Rule(id="not-a-0.3-card", level="error", layer="spec", section="0.3 §5.5")
 
 
 def check_leftovers(lift: Lift, is_dual: bool) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardlint.model.findings import Edit, Example, Finding, Rule
+from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Object, Path
 from cardlint.model.wording import did_you_mean, quote
 from cardlint.rules.card.interfaces import template
@@ -10,48 +10,12 @@ from cardlint.spec import schemes, terms
 from cardlint.spec.addresses import address, is_plain_https
 from cardlint.spec.card import Card
 
-
-def _oauth(flow: str = "clientCredentials", url: str = "https://id.example.com", scope: str = "read") -> Example:
-    flows = f'{{"{flow}": {{"tokenUrl": "{url}", "scopes": {{"read": "Read tides"}}}}}}'
-    return Example(
-        f'"securitySchemes": {{"login": {{"oauth2SecurityScheme": {{"flows": {flows}}}}}}}, '
-        f'"securityRequirements": [{{"schemes": {{"login": {{"list": ["{scope}"]}}}}}}]'
-    )
-
-
-_KEY = '"securitySchemes": {"key": {"apiKeySecurityScheme": {"location": "%s", "name": "X-Key"}}}'
-_EXTENDED = '"capabilities": {"extendedAgentCard": true}'
-
-UNDECLARED_SCHEME = Rule(
-    "undeclared-scheme", "error", "spec", "§4.4.1",
-    "A requirement names a scheme that securitySchemes does not declare.",
-    Example('"securityRequirements": [{"schemes": {"login": {"list": []}}}]'), _oauth(),
-)  # fmt: skip
-UNDECLARED_SCOPE = Rule(
-    "undeclared-scope", "warning", "spec", "§4.5.7",
-    "A requirement names an OAuth scope that its scheme does not list.",
-    _oauth(scope="write"), _oauth(),
-)  # fmt: skip
-API_KEY_LOCATION = Rule(
-    "api-key-location", "error", "spec", "§4.5.2",
-    "An API key's location is not query, header or cookie.",
-    Example(_KEY % "body"), Example(_KEY % "header"),
-)  # fmt: skip
-AUTH_URL = Rule(
-    "auth-url", "error", "spec", "§7.1",
-    "A URL of an OAuth or OpenID Connect scheme is not absolute HTTPS.",
-    _oauth(url="http://id.example.com"), _oauth(),
-)  # fmt: skip
-DEPRECATED_FLOW = Rule(
-    "deprecated-flow", "warning", "spec", "§4.5.7",
-    "A scheme uses the implicit or password flow, which 1.0 deprecates.",
-    _oauth("password"), _oauth(),
-)  # fmt: skip
-EXTENDED_CARD_AUTH = Rule(
-    "extended-card-auth", "warning", "spec", "§3.1.11",
-    "The card offers an extended card, which takes authentication, and declares no scheme.",
-    Example(_EXTENDED), Example(f"{_EXTENDED}, {_KEY % 'header'}"),
-)  # fmt: skip
+UNDECLARED_SCHEME = Rule(id="undeclared-scheme", level="error", layer="spec", section="§4.4.1")
+UNDECLARED_SCOPE = Rule(id="undeclared-scope", level="warning", layer="spec", section="§4.5.7")
+API_KEY_LOCATION = Rule(id="api-key-location", level="error", layer="spec", section="§4.5.2")
+AUTH_URL = Rule(id="auth-url", level="error", layer="spec", section="§7.1")
+DEPRECATED_FLOW = Rule(id="deprecated-flow", level="warning", layer="spec", section="§4.5.7")
+EXTENDED_CARD_AUTH = Rule(id="extended-card-auth", level="warning", layer="spec", section="§3.1.11")
 
 _LOCATIONS = ("query", "header", "cookie")
 

@@ -3,60 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from cardlint.model.findings import Example, Finding, Rule
+from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import Object, Path, same
 from cardlint.model.wording import listed, quote
 from cardlint.rules.card.security import is_https
 from cardlint.rules.text import SECRET, is_private_key
 from cardlint.spec.canonical import FORMS, signed_content
 from cardlint.spec.card import Card
-from cardlint.spec.jws import decode, encode, protected_header
+from cardlint.spec.jws import decode, protected_header
 
-
-def signed_example(
-    header: str = '"alg":"ES256","typ":"JOSE","kid":"k"', signature: str = "A" * 86, **more: str
-) -> Example:
-    protected = encode(f"{{{header}}}".encode())
-    return Example(f'"signatures": [{{"protected": "{protected}", "signature": "{signature}"}}]', **more)
-
-
-_GOOD = signed_example()
-
-SIGNATURE_ENCODING = Rule(
-    "signature-encoding", "error", "spec", "§8.4.2",
-    '"protected" or "signature" is not unpadded base64url.',
-    signed_example(signature="A" * 86 + "=="), _GOOD,
-)  # fmt: skip
-SIGNATURE_HEADER = Rule(
-    "signature-header", "error", "spec", "§8.4.2",
-    "The protected header is not a JSON object, lacks alg or kid, has alg none, or has a jku that is not HTTPS.",
-    signed_example('"alg":"ES256","typ":"JOSE"'), _GOOD,
-)  # fmt: skip
-SIGNATURE_LENGTH = Rule(
-    "signature-length", "error", "spec", "RFC 7518",
-    "A signature has a length that its algorithm cannot give. Most often it is ECDSA in DER.",
-    signed_example(signature="MEU" + "A" * 92), _GOOD,
-)  # fmt: skip
-SIGNATURE_TYP = Rule(
-    "signature-typ", "warning", "spec", "§8.4.2",
-    "The protected header's typ is not JOSE.",
-    signed_example('"alg":"ES256","typ":"JWT","kid":"k"'), _GOOD,
-)  # fmt: skip
-SHARED_SECRET = Rule(
-    "signature-shared-secret", "warning", "spec", "§8.4.3",
-    "A signature uses HMAC, so whoever can verify it can also forge it.",
-    signed_example('"alg":"HS256","typ":"JOSE","kid":"k"', "A" * 43), _GOOD,
-)  # fmt: skip
-SIGNATURE_REQUIRED = Rule(
-    "signature-required", "error", "spec", "advice",
-    "The card has no signature, and --require-signature or the config asks for one.",
-    Example('"signatures": []', options="--require-signature"), signed_example(options="--require-signature"),
-)  # fmt: skip
-STALE_SIGNATURE = Rule(
-    "stale-signature", "error", "diff", "§8.4",
-    "Signed content changed and the signature did not. This needs no key, and no version excuses it.",
-    _GOOD._replace(card=f'"version": "2.0.0", {_GOOD.card}', old=_GOOD.card), _GOOD._replace(old=_GOOD.card),
-)  # fmt: skip
+SIGNATURE_ENCODING = Rule(id="signature-encoding", level="error", layer="spec", section="§8.4.2")
+SIGNATURE_HEADER = Rule(id="signature-header", level="error", layer="spec", section="§8.4.2")
+SIGNATURE_LENGTH = Rule(id="signature-length", level="error", layer="spec", section="RFC 7518")
+SIGNATURE_TYP = Rule(id="signature-typ", level="warning", layer="spec", section="§8.4.2")
+SHARED_SECRET = Rule(id="signature-shared-secret", level="warning", layer="spec", section="§8.4.3")
+SIGNATURE_REQUIRED = Rule(id="signature-required", level="error", layer="spec", section="advice")
+STALE_SIGNATURE = Rule(id="stale-signature", level="error", layer="diff", section="§8.4")
 
 _LENGTHS = {
     "ES256": (64,),

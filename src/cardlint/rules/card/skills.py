@@ -2,25 +2,14 @@
 
 from collections.abc import Iterator
 
-from cardlint.model.findings import Edit, Example, Finding, Rule
+from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Path
 from cardlint.model.wording import quote
 from cardlint.spec import terms
 from cardlint.spec.card import Card
 
-_SKILL = '{"id": "%s", "name": "Tides", "description": "Tide times.", "tags": ["tides"]}'
-
-DUPLICATE_SKILL_ID = Rule(
-    "duplicate-skill-id", "error", "spec", "§4.4.5",
-    "Two skills have the same id.",
-    Example(f'"skills": [{_SKILL % "tide"}, {_SKILL % "tide"}]'),
-    Example(f'"skills": [{_SKILL % "high"}, {_SKILL % "low"}]'),
-)  # fmt: skip
-MEDIA_TYPE = Rule(
-    "media-type", "warning", "spec", "§4.4.1",
-    "A mode is not a media type. Parameters and wildcards are fine.",
-    Example('"defaultInputModes": ["text"]'), Example('"defaultInputModes": ["text/plain; charset=utf-8", "image/*"]'),
-)  # fmt: skip
+DUPLICATE_SKILL_ID = Rule(id="duplicate-skill-id", level="error", layer="spec", section="§4.4.5")
+MEDIA_TYPE = Rule(id="media-type", level="warning", layer="spec", section="§4.4.1")
 
 
 def check_skills(card: Card) -> Iterator[Finding]:

@@ -8,37 +8,17 @@ from typing import Any
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import Json, Object, UsageError
 from cardlint.model.wording import quote, some
-from cardlint.rules.card.signatures import signed_example
 from cardlint.rules.text import is_private_key
 from cardlint.spec.canonical import FORMS, canonical_bytes, signed_content
 from cardlint.spec.card import Card
 from cardlint.spec.jws import decode, encode, protected_header
 
 # The tests sign these examples with the key that they put in keys.json.
-_JWKS = "--jwks keys.json"
-_SIGNED = signed_example(signature="…", options=_JWKS)
 
-UNKNOWN_KEY_ID = Rule(
-    "signature-unknown-key", "error", "spec", "§8.4.3",
-    "No signature verifies, and this one's key is not in the key set or does not suit its algorithm.",
-    signed_example('"alg":"ES256","typ":"JOSE","kid":"other"', options=_JWKS), _SIGNED,
-)  # fmt: skip
-INVALID_SIGNATURE = Rule(
-    "signature-invalid", "error", "spec", "§8.4.3",
-    "No signature verifies, and this one's key is known: the card changed after it was signed.",
-    signed_example(options=_JWKS), _SIGNED,
-)  # fmt: skip
-ESCAPED_FORM = Rule(
-    "signature-escaped-form", "error", "spec", "§8.4.1",
-    "The signature covers the card with non-ASCII text escaped, as a2a-sdk up to at least 1.1.2 signs it.",
-    _SIGNED._replace(card='"name": "물때", ' + signed_example(signature="…over the escaped text…").card),
-    _SIGNED._replace(card=f'"name": "물때", {_SIGNED.card}'),
-)  # fmt: skip
-FORMS_DIFFER = Rule(
-    "signature-forms-differ", "warning", "spec", "§8.4.1",
-    "The specification's canonical form and the SDKs' differ for this card, so one side will reject its signature.",
-    _SIGNED._replace(card=f'"capabilities": {{}}, {_SIGNED.card}'), _SIGNED,
-)  # fmt: skip
+UNKNOWN_KEY_ID = Rule(id="signature-unknown-key", level="error", layer="spec", section="§8.4.3")
+INVALID_SIGNATURE = Rule(id="signature-invalid", level="error", layer="spec", section="§8.4.3")
+ESCAPED_FORM = Rule(id="signature-escaped-form", level="error", layer="spec", section="§8.4.1")
+FORMS_DIFFER = Rule(id="signature-forms-differ", level="warning", layer="spec", section="§8.4.1")
 
 _SIDES = {"spec": ("the specification's", "the SDKs", "sdk"), "sdk": ("the SDKs'", "§8.4.1 verifiers", "spec")}
 _ALGORITHMS = (

@@ -4,61 +4,21 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from cardlint.model.findings import Edit, Example, Finding, Rule
+from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import MISSING, Json, Object, Path
 from cardlint.model.wording import closest, fold, listed, quote, type_name
 from cardlint.rules.shape import keys
 from cardlint.spec.bundle import Bundle, SchemaError, pinned, strict
 from cardlint.spec.table import CURRENT, Table, table
 
-_TASK = '{"id": "t-1", "status": {%s}}'
-_OAUTH = '"securitySchemes": {"login": {"oauth2SecurityScheme": {"flows": {"clientCredentials": {%s}}}}}'
-
-WRONG_TYPE = Rule(
-    "wrong-type", "error", "schema", "§4",
-    "A value has the wrong JSON type.",
-    Example('"capabilities": {"streaming": "true"}'), Example('"capabilities": {"streaming": true}'),
-)  # fmt: skip
-SCHEMA_VIOLATION = Rule(
-    "schema-violation", "error", "schema", "§4",
-    "A value fails another keyword of the bundle: bytes that are not base64, say, or a rule of your own bundle.",
-    Example(fixture='{"messageId": "m-1", "role": "ROLE_USER", "parts": [{"raw": "not base64"}]}'),
-    Example(fixture='{"messageId": "m-1", "role": "ROLE_USER", "parts": [{"raw": "aGk="}]}'),
-)  # fmt: skip
-MISSING_FIELD = Rule(
-    "missing-field", "error", "spec", "§5.7",
-    "A REQUIRED field is absent or null.",
-    Example('"provider": {"organization": "Harbour"}'),
-    Example('"provider": {"organization": "Harbour", "url": "https://example.com"}'),
-)  # fmt: skip
-EMPTY_FIELD = Rule(
-    "empty-field", "error", "spec", "§5.7",
-    "A REQUIRED field is blank, an empty list, or a list with a blank item.",
-    Example('"defaultInputModes": []'), Example('"defaultInputModes": ["text/plain"]'),
-)  # fmt: skip
-EMPTY_SCOPES = Rule(
-    "empty-scopes", "warning", "spec", "§4.5.8",
-    "An OAuth flow lists no scope. OpenAPI allows that; the SDK's required-field check does not.",
-    Example(_OAUTH % '"tokenUrl": "https://id.example.com", "scopes": {}'),
-    Example(_OAUTH % '"tokenUrl": "https://id.example.com", "scopes": {"read": "Read tides"}'),
-)  # fmt: skip
-ONE_OF = Rule(
-    "one-of", "error", "spec", "§4",
-    "An object must have exactly one of a set of members, and has none or several.",
-    Example('"securitySchemes": {"login": {}}'), Example('"securitySchemes": {"login": {"mtlsSecurityScheme": {}}}'),
-)  # fmt: skip
-ENUM_NAME = Rule(
-    "enum-name", "error", "spec", "§5.5",
-    "An enum value is not one of the proto's names, or is a number.",
-    Example(fixture=_TASK % '"state": "TASK_STATE_CANCELLED"'),
-    Example(fixture=_TASK % '"state": "TASK_STATE_CANCELED"'),
-)  # fmt: skip
-TIMESTAMP = Rule(
-    "timestamp", "error", "spec", "§5.6.1",
-    "A timestamp is not ISO 8601 in UTC with a Z.",
-    Example(fixture=_TASK % '"state": "TASK_STATE_WORKING", "timestamp": "2026-11-07T09:00:00+09:00"'),
-    Example(fixture=_TASK % '"state": "TASK_STATE_WORKING", "timestamp": "2026-11-07T00:00:00Z"'),
-)  # fmt: skip
+WRONG_TYPE = Rule(id="wrong-type", level="error", layer="schema", section="§4")
+SCHEMA_VIOLATION = Rule(id="schema-violation", level="error", layer="schema", section="§4")
+MISSING_FIELD = Rule(id="missing-field", level="error", layer="spec", section="§5.7")
+EMPTY_FIELD = Rule(id="empty-field", level="error", layer="spec", section="§5.7")
+EMPTY_SCOPES = Rule(id="empty-scopes", level="warning", layer="spec", section="§4.5.8")
+ONE_OF = Rule(id="one-of", level="error", layer="spec", section="§4")
+ENUM_NAME = Rule(id="enum-name", level="error", layer="spec", section="§5.5")
+TIMESTAMP = Rule(id="timestamp", level="error", layer="spec", section="§5.6.1")
 
 _SAMPLES = {
     "supportedInterfaces": '[{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]',

@@ -2,32 +2,15 @@
 
 from collections.abc import Iterable
 
-from cardlint.model.findings import Edit, Example, Finding, Rule
+from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Object, Path
 from cardlint.model.wording import closest, fold, listed, quote
 from cardlint.spec.spelling import Slip
 from cardlint.spec.table import Table
 
-CAMEL_CASE = Rule(
-    "camel-case", "error", "spec", "§5.5",
-    "A key is not in camelCase. Keys inside metadata, params, data and header, and scheme and scope names, are free.",
-    Example('"capabilities": {"push_notifications": true}'), Example('"capabilities": {"pushNotifications": true}'),
-)  # fmt: skip
-UNKNOWN_KEY = Rule(
-    "unknown-key", "error", "schema", "§4",
-    "A key is not in the schema: a typo, a key that belongs elsewhere, or one from another protocol.",
-    Example('"capabilities": {"streamming": true}'), Example('"capabilities": {"streaming": true}'),
-)  # fmt: skip
-IGNORED_KEY = Rule(
-    "ignored-key", "warning", "schema", "0.3 §6",
-    "A key is not in the 0.3 schema. That schema allows it, but 0.3 peers ignore it.",
-    Example(fixture='{"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "t", "history": 2}}',
-            card='"supportedInterfaces": [{"url": "https://a.example", "protocolBinding": "JSONRPC", '
-                 '"protocolVersion": "0.3"}]'),
-    Example(fixture='{"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "t", "historyLength": 2}}',
-            card='"supportedInterfaces": [{"url": "https://a.example", "protocolBinding": "JSONRPC", '
-                 '"protocolVersion": "0.3"}]'),
-)  # fmt: skip
+CAMEL_CASE = Rule(id="camel-case", level="error", layer="spec", section="§5.5")
+UNKNOWN_KEY = Rule(id="unknown-key", level="error", layer="schema", section="§4")
+IGNORED_KEY = Rule(id="ignored-key", level="warning", layer="schema", section="0.3 §6")
 
 _NO_ARGUMENTS = 'A2A skills have no argument schema. Remove it, and show the input with "examples" and "inputModes".'
 _ADVICE = {

@@ -8,43 +8,16 @@ from cardlint.model.values import UsageError
 from cardlint.model.wording import did_you_mean, quote, some
 from cardlint.readers.traffic.calls import Call
 from cardlint.readers.traffic.objects import inner_role
-from cardlint.rules.traffic.examples import MESSAGE, fixture, post, rpc, sent
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms
 from cardlint.spec.card import Card, Direction
 from cardlint.spec.operations import BAD_CONTENT_TYPE, NEEDS_EXTENSION, REFUSALS
 
-_SUBSCRIBE = rpc("SubscribeToTask")
-_EXTENSION = '"capabilities": {"extensions": [{"uri": "urn:units", "required": true}]}'
-_PART = MESSAGE.replace('{"text": "Next tide?"}', "%s")
-_ACCEPTS = rpc("SendMessage", f'{{"message": {MESSAGE}, "configuration": {{"acceptedOutputModes": ["%s"]}}}}')
-
-UNDECLARED_CAPABILITY = Rule(
-    "undeclared-capability", "error", "capability", "§3.3.4",
-    "A call uses streaming, push notifications or the extended card, and the card does not declare it.",
-    fixture(_SUBSCRIBE, card='"capabilities": {}'), fixture(_SUBSCRIBE, card='"capabilities": {"streaming": true}'),
-)  # fmt: skip
-REQUIRED_EXTENSION = Rule(
-    "required-extension", "error", "capability", "§3.3.4",
-    "The card requires an extension, and the request's A2A-Extensions header does not name it.",
-    sent(post(), _EXTENSION), sent(post(headers='"A2A-Version": "1.0", "A2A-Extensions": "urn:units"'), _EXTENSION),
-)  # fmt: skip
-UNSUPPORTED_MEDIA = Rule(
-    "unsupported-media-type", "error", "capability", "§3.1.1",
-    "A part states a media type that is outside the card's input or output modes.",
-    fixture(_PART % '{"raw": "aGk=", "mediaType": "image/png"}'),
-    fixture(_PART % '{"raw": "aGk=", "mediaType": "text/plain"}'),
-)  # fmt: skip
-IMPLIED_MEDIA = Rule(
-    "implied-media-type", "warning", "capability", "§3.1.1",
-    "A part implies a media type outside the card's modes: text is text/plain, and data is application/json.",
-    fixture(_PART % '{"data": {"harbour": "north"}}'), fixture(MESSAGE),
-)  # fmt: skip
-ACCEPTED_MODES = Rule(
-    "accepted-output-modes", "warning", "capability", "§3.2.2",
-    "A request accepts none of the output modes that the card offers.",
-    fixture(_ACCEPTS % "image/png"), fixture(_ACCEPTS % "text/*"),
-)  # fmt: skip
+UNDECLARED_CAPABILITY = Rule(id="undeclared-capability", level="error", layer="capability", section="§3.3.4")
+REQUIRED_EXTENSION = Rule(id="required-extension", level="error", layer="capability", section="§3.3.4")
+UNSUPPORTED_MEDIA = Rule(id="unsupported-media-type", level="error", layer="capability", section="§3.1.1")
+IMPLIED_MEDIA = Rule(id="implied-media-type", level="warning", layer="capability", section="§3.1.1")
+ACCEPTED_MODES = Rule(id="accepted-output-modes", level="warning", layer="capability", section="§3.2.2")
 
 
 class Offer:

@@ -3,42 +3,31 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cardlint.model.document import Document
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.values import value_at
-from cardlint.readers.draft import Document
 from cardlint.readers.traffic.calls import Call
 from cardlint.rules import text
 from cardlint.rules.card.check import distinct
+from cardlint.rules.parsing import check_faults
 from cardlint.rules.policy import NOT_CHECKED
-from cardlint.rules.settings import RuleSettings
+from cardlint.rules.settings import CardChoices, NamedCard, RuleSettings
 from cardlint.rules.shape import keys
 from cardlint.rules.traffic import selection
 from cardlint.rules.traffic.capabilities import Offer
 from cardlint.rules.traffic.credentials import check_credentials
 from cardlint.rules.traffic.envelope import Refusal
-from cardlint.rules.traffic.examples import fixture, pair, post, reply, rpc
 from cardlint.rules.traffic.lifecycle import Tasks
 from cardlint.rules.traffic.payload import Objection, Payload, Shapes
 from cardlint.rules.traffic.replies import Reply
 from cardlint.rules.traffic.requests import check_request
 from cardlint.spec import terms
+from cardlint.spec.bundle import SchemaError
 from cardlint.spec.card import Card
 from cardlint.spec.operations import BAD_REPLY, BAD_VERSION, NO_METHOD
 
-_ENTRY = '{"url": "https://tides.example.com/a2a", "protocolBinding": "JSONRPC", "protocolVersion": "%s"}'
-_BOTH = f'"supportedInterfaces": [{_ENTRY % "1.0"}, {_ENTRY % "0.3"}]'
-_REFUSED = pair(post(), reply("error", '{"code": -32009, "message": "Not here"}'))
-
-LEGACY_TRAFFIC = Rule(
-    "legacy-traffic", "error", "traffic", "§A.2",
-    'A fixture is in the 0.3 dialect, and neither its card nor protocol = "0.3" offers 0.3.',
-    fixture(rpc("tasks/get")), fixture(rpc("tasks/get"), card=_BOTH),
-)  # fmt: skip
-VERSION_FALLBACK = Rule(
-    "version-fallback", "error", "capability", "§3.6.3",
-    "A client retries at an older version after VersionNotSupportedError, which hides the fault and loses features.",
-    fixture(_REFUSED, f'{{"request": {post(rpc("tasks/get"), "")}}}', card=_BOTH), fixture(_REFUSED, card=_BOTH),
-)  # fmt: skip
+LEGACY_TRAFFIC = Rule(id="legacy-traffic", level="error", layer="traffic", section="§A.2")
+VERSION_FALLBACK = Rule(id="version-fallback", level="error", layer="capability", section="§3.6.3")
 
 _ABOUT_KEYS = (keys.CAMEL_CASE, keys.UNKNOWN_KEY, keys.IGNORED_KEY, text.SECRET, NOT_CHECKED, LEGACY_TRAFFIC)
 
@@ -50,6 +39,34 @@ class Pairing(NamedTuple):
     name: str = ""
     is_guess: bool = False
     problem: str = ""
+
+
+class CheckedTraffic(NamedTuple):
+    """The findings of one fixture, its read errors included, and what the report says beside them."""
+
+    findings: list[Finding]
+    cards_used: Sequence[NamedCard]
+    schema_errors: Sequence[SchemaError]
+    definition: str
+    is_0_3: bool
+    will_stream: bool
+    choices: Sequence[selection.Choice]
+
+
+def check_traffic(document: Document, cards: CardChoices, settings: RuleSettings) -> CheckedTraffic:
+    named, problem = (cards.named[0], "") if cards.named else cards.nearest()
+    pairing = Pairing(named.card, named.name, not cards.named) if named else Pairing(None, problem=problem)
+    traffic = Traffic(document, pairing, settings)
+    definition, is_0_3 = traffic.shapes.first or ("", settings.checks_as_0_3)
+    return CheckedTraffic(
+        findings=check_faults(document.errors) + traffic.findings,
+        cards_used=[named] if named else [],
+        schema_errors=traffic.shapes.schema_errors,
+        definition=definition,
+        is_0_3=is_0_3,
+        will_stream=traffic.will_stream,
+        choices=traffic.choices,
+    )
 
 
 class Traffic:
@@ -64,8 +81,8 @@ class Traffic:
         self._tasks = Tasks()
         self._refused: tuple[Call, Payload | None] | None = None
         found = [finding for call in document.calls for finding in self._check(call)]
-        is_plain = (document.is_json and not document.mounts) or document.name.endswith((".sse", ".jsonl", ".ndjson"))
-        read_bodies = not is_plain or text.needs_a_look(document.text, is_card=False)
+        is_plain = document.name.endswith((".sse", ".jsonl", ".ndjson"))
+        read_bodies = not is_plain or text.needs_a_look(document.syntax.text, is_card=False)
         found += check_credentials(document.calls, document.variables, pairing.card, read_bodies)
         said_once: set[str] = set()
         self.findings = []

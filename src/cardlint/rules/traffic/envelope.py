@@ -7,36 +7,13 @@ from cardlint.model.findings import Finding, Rule
 from cardlint.model.traffic import Side
 from cardlint.model.values import Json, Node, same
 from cardlint.model.wording import did_you_mean, fold, quote
-from cardlint.rules.traffic.examples import fixture, pair, reply, rpc, task
 from cardlint.spec import operations, terms
 from cardlint.spec.operations import ERROR_DOMAIN, ERRORS, ErrorType
 
-_INFO = '{"code": %d, "message": "No", "data": [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", %s}]}'
-_REASON = '"reason": "TASK_NOT_FOUND", "domain": "a2a-protocol.org"'
-
-ENVELOPE = Rule(
-    "jsonrpc-envelope", "error", "traffic", "§9.3",
-    "A JSON-RPC message has a wrong or missing jsonrpc, id, result or error, or a key that JSON-RPC does not have.",
-    fixture('{"jsonrpc": "2.0", "method": "ListTasks"}'), fixture('{"jsonrpc": "2.0", "id": 1, "method": "ListTasks"}'),
-)  # fmt: skip
-REPLY_ID = Rule(
-    "reply-id", "error", "traffic", "§9.3",
-    "A JSON-RPC response does not carry its request's id.",
-    fixture(pair(rpc(), reply("result", task("WORKING")).replace('"id": 1', '"id": 2'))),
-    fixture(pair(rpc(), reply("result", task("WORKING")))),
-)  # fmt: skip
-ERROR_BODY = Rule(
-    "error-body", "error", "traffic", "§9.5, §10.6, §11.6",
-    "An error lacks its code or message, or its details are not an array of objects with @type.",
-    fixture(pair(rpc(), reply("error", '{"code": -32001}'))),
-    fixture(pair(rpc(), reply("error", '{"code": -32001, "message": "No such task"}'))),
-)  # fmt: skip
-ERROR_CODE = Rule(
-    "error-code", "error", "traffic", "§5.4",
-    "An error's code or status is not the one that A2A maps its reason to, or is one that JSON-RPC reserves.",
-    fixture(pair(rpc(), reply("error", _INFO % (-32002, _REASON)))),
-    fixture(pair(rpc(), reply("error", _INFO % (-32001, _REASON)))),
-)  # fmt: skip
+ENVELOPE = Rule(id="jsonrpc-envelope", level="error", layer="traffic", section="§9.3")
+REPLY_ID = Rule(id="reply-id", level="error", layer="traffic", section="§9.3")
+ERROR_BODY = Rule(id="error-body", level="error", layer="traffic", section="§9.5, §10.6, §11.6")
+ERROR_CODE = Rule(id="error-code", level="error", layer="traffic", section="§5.4")
 
 
 class Refusal(NamedTuple):

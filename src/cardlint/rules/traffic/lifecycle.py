@@ -7,45 +7,15 @@ from cardlint.model.values import Json
 from cardlint.model.wording import quote
 from cardlint.readers.traffic.calls import Call
 from cardlint.rules.shape.inspect import instant
-from cardlint.rules.traffic.examples import fixture, pair, reply, rpc, task, update
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms
 from cardlint.spec.operations import BAD_PARAMS, NOT_CANCELABLE, TASK_NOT_FOUND, TERMINAL_STATES, UNSUPPORTED
 
-_OPEN = f'{{"task": {task("WORKING")}}}'
-_GOOD = fixture(_OPEN, update("COMPLETED"))
-_CHUNK = (
-    '{"artifactUpdate": {"taskId": "t-1", "contextId": "c-1", "append": %s, '
-    '"artifact": {"artifactId": "a-1", "parts": [{"text": "6:10"}]}}}'
-)
-_DONE = pair(rpc(), reply("result", task("COMPLETED")))
-
-STREAM_ORDER = Rule(
-    "stream-order", "error", "traffic", "§3.1.2",
-    "A stream is not a single Message, or a Task followed by its updates.",
-    fixture(update("WORKING"), update("COMPLETED")), _GOOD,
-)  # fmt: skip
-TASK_IDENTITY = Rule(
-    "task-identity", "error", "traffic", "§3.4",
-    "An event or reply is about another task or context than its stream or request, or a task changes context.",
-    fixture(_OPEN, update("COMPLETED", "t-2")), _GOOD,
-)  # fmt: skip
-TERMINAL_STATE = Rule(
-    "terminal-state", "error", "traffic", "§4.1.3",
-    "A task goes on after it was completed, failed, canceled or rejected.",
-    fixture(_OPEN, update("COMPLETED"), update("WORKING")), fixture(_OPEN, update("INPUT_REQUIRED"), update("WORKING")),
-)  # fmt: skip
-UNKNOWN_ARTIFACT = Rule(
-    "unknown-artifact", "warning", "traffic", "§4.2.2",
-    "An event appends to an artifact that the task does not have yet.",
-    fixture(_OPEN, _CHUNK % "true"), fixture(_OPEN, _CHUNK % "false", _CHUNK % "true"),
-)  # fmt: skip
-FINISHED_TASK = Rule(
-    "finished-task", "error", "traffic", "§3.1",
-    "A request sends to, subscribes to or cancels a task that has finished, and is not refused for it.",
-    fixture(_DONE, f'{{"request": {rpc("CancelTask")}}}'),
-    fixture(_DONE, pair(rpc("CancelTask"), reply("error", '{"code": -32002, "message": "It has finished"}'))),
-)  # fmt: skip
+STREAM_ORDER = Rule(id="stream-order", level="error", layer="traffic", section="§3.1.2")
+TASK_IDENTITY = Rule(id="task-identity", level="error", layer="traffic", section="§3.4")
+TERMINAL_STATE = Rule(id="terminal-state", level="error", layer="traffic", section="§4.1.3")
+UNKNOWN_ARTIFACT = Rule(id="unknown-artifact", level="warning", layer="traffic", section="§4.2.2")
+FINISHED_TASK = Rule(id="finished-task", level="error", layer="traffic", section="§3.1")
 
 
 def _state(status: Json) -> str:

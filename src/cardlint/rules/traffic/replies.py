@@ -14,19 +14,11 @@ from cardlint.rules.card import interfaces, leftovers
 from cardlint.rules.card.check import check_card
 from cardlint.rules.traffic import envelope
 from cardlint.rules.traffic.envelope import ENVELOPE, Refusal
-from cardlint.rules.traffic.examples import MESSAGE, fixture, pair, reply, rpc, task
 from cardlint.rules.traffic.payload import Payload, Shapes
 from cardlint.rules.traffic.requests import old_rest_note
 from cardlint.spec import operations, terms
 
-_SEND = rpc("SendMessage", f'{{"message": {MESSAGE}}}')
-
-REPLY_SHAPE = Rule(
-    "reply-shape", "error", "traffic", "§3.1",
-    "A reply is not of the kind that its operation returns, such as a Task without its wrapper.",
-    fixture(pair(_SEND, reply("result", task("COMPLETED")))),
-    fixture(pair(_SEND, reply("result", f'{{"task": {task("COMPLETED")}}}'))),
-)  # fmt: skip
+REPLY_SHAPE = Rule(id="reply-shape", level="error", layer="traffic", section="§3.1")
 
 _WRAPPER_OF = {definition: key for key, definition in objects.WRAPPERS.items()}
 _WRAPPING = ("SendMessageResponse", "StreamResponse")

@@ -11,30 +11,14 @@ from cardlint.readers.traffic import objects
 from cardlint.readers.traffic.calls import Call
 from cardlint.rules.policy import NOT_CHECKED
 from cardlint.rules.traffic.envelope import check_envelope
-from cardlint.rules.traffic.examples import MESSAGE, fixture, rpc
 from cardlint.rules.traffic.payload import Objection, Payload, Shapes
 from cardlint.spec import operations, terms
 from cardlint.spec.operations import BAD_PARAMS, BAD_REQUEST, NO_METHOD, Operation
 from cardlint.spec.table import table
 
-_SEND = rpc("SendMessage", f'{{"message": {MESSAGE}}}')
-
-UNKNOWN_OPERATION = Rule(
-    "unknown-operation", "error", "traffic", "§5.3",
-    "A request's method, or its HTTP verb and path, is none of the eleven operations.",
-    fixture(_SEND.replace("SendMessage", "sendMessage")), fixture(_SEND),
-)  # fmt: skip
-CARD_AS_MESSAGE = Rule(
-    "card-as-message", "error", "traffic", "§4.1.4",
-    "An Agent Card is sent where a Message belongs.",
-    fixture(rpc("SendMessage", '{"message": {"name": "Tides", "supportedInterfaces": [], "skills": []}}')),
-    fixture(_SEND),
-)  # fmt: skip
-VALUE_RANGE = Rule(
-    "value-range", "error", "traffic", "§3.1.4, §3.2.4",
-    "ListTasks asks for a pageSize outside 1 to 100, or a historyLength is negative.",
-    fixture(rpc("ListTasks", '{"pageSize": 500}')), fixture(rpc("ListTasks", '{"pageSize": 100}')),
-)  # fmt: skip
+UNKNOWN_OPERATION = Rule(id="unknown-operation", level="error", layer="traffic", section="§5.3")
+CARD_AS_MESSAGE = Rule(id="card-as-message", level="error", layer="traffic", section="§4.1.4")
+VALUE_RANGE = Rule(id="value-range", level="error", layer="traffic", section="§3.1.4, §3.2.4")
 
 _OLD_NAMES = {"SendMessageRequest": "MessageSendParams"}
 

@@ -10,36 +10,17 @@ from cardlint.model.wording import quote
 from cardlint.readers.traffic.calls import Call
 from cardlint.rules.card.clients import NO_INTERFACE
 from cardlint.rules.card.interfaces import patch_version
-from cardlint.rules.traffic.examples import fixture, post, rpc, sent
 from cardlint.rules.traffic.payload import Objection, Payload
 from cardlint.spec import terms
 from cardlint.spec.addresses import address
-from cardlint.spec.card import BindingVersion, Card, Interface
+from cardlint.spec.card import Card, Interface
+from cardlint.spec.clients import BindingVersion
 from cardlint.spec.operations import BAD_VERSION
 
-_ENTRY = '{"url": "https://tides.example.com/a2a", "protocolBinding": "%s", "protocolVersion": "1.0"}'
-_BOTH = f'"supportedInterfaces": [{_ENTRY % "GRPC"}, {_ENTRY % "JSONRPC"}]'
-
-WRONG_INTERFACE = Rule(
-    "wrong-interface", "error", "capability", "§8.3.2",
-    "A request uses another binding or version than the first interface that its client speaks.",
-    sent(post(), _BOTH, "--client JSONRPC@1.0 --client GRPC@1.0"), sent(post(), _BOTH, "--client JSONRPC@1.0"),
-)  # fmt: skip
-WRONG_URL = Rule(
-    "wrong-url", "error", "capability", "§8.3.2",
-    "A request does not go to the URL of the selected interface. On loopback only the path is compared.",
-    sent(post(path="/rpc")), sent(post()),
-)  # fmt: skip
-WRONG_TENANT = Rule(
-    "wrong-tenant", "error", "capability", "§8.3.2",
-    "A request's tenant is not that of the selected interface, or is there when the interface has none.",
-    fixture(rpc(params='{"id": "t-1", "tenant": "north"}')), fixture(rpc()),
-)  # fmt: skip
-VERSION_HEADER = Rule(
-    "version-header", "error", "capability", "§3.6.1",
-    "A request's A2A-Version is not the version that it is written in. An empty or absent one means 0.3.",
-    sent(post(headers="")), sent(post()),
-)  # fmt: skip
+WRONG_INTERFACE = Rule(id="wrong-interface", level="error", layer="capability", section="§8.3.2")
+WRONG_URL = Rule(id="wrong-url", level="error", layer="capability", section="§8.3.2")
+WRONG_TENANT = Rule(id="wrong-tenant", level="error", layer="capability", section="§8.3.2")
+VERSION_HEADER = Rule(id="version-header", level="error", layer="capability", section="§3.6.1")
 
 
 class Choice(NamedTuple):

@@ -4,17 +4,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from cardlint.model.document import Splice
 from cardlint.model.findings import Edit
 from cardlint.model.values import MISSING, Json, Path, same, value_at
 from cardlint.syntax.json.locate import JsonText, Span
-
-
-class Splice(NamedTuple):
-    start: int
-    end: int
-    text: str
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:

@@ -2,23 +2,15 @@
 
 import json
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from cardlint.model.values import MAX_DEPTH, MISSING, Json, Object, Path
+from cardlint.model.document import ReadError
+from cardlint.model.values import MAX_DEPTH, MISSING, Json, Object
 from cardlint.model.wording import quote
 from cardlint.syntax.json.locate import JsonText
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _MAX_DIGITS = 308  # The most that a double holds, and protobuf reads every JSON number as one.
-
-
-class ReadError(NamedTuple):
-    """Something wrong with a file's text or layout. Without an offset, the path places it."""
-
-    kind: Literal["encoding", "syntax", "duplicate", "limit", "layout"]
-    message: str
-    offset: int | None = None
-    path: Path = ()
 
 
 class Parsed(NamedTuple):
