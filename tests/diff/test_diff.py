@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlint.diff.change import Pair
-from cardlint.diff.kinds import KINDS
 from cardlint.diff.compare import compare
+from cardlint.diff.kinds import KINDS
 from cardlint.rules.card.check import check_card
 from cardlint.rules.settings import RuleSettings
 from kit import (

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
+
+from cardlint.model.progress import Watcher
 
 PATIENCE = 0.5  # Seconds before a run counts as long, and between updates.
 _ERASE_LINE = "\r\x1b[K"
@@ -24,7 +25,7 @@ def clear_progress() -> None:
         print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
 
 
-def progress_counter(noun: str) -> Callable[[int, int], None] | None:
+def progress_counter(noun: str) -> Watcher | None:
     """A function to call with how many things are done, and their total. None when no one is watching."""
     if not sys.stderr.isatty():
         return None

@@ -46,7 +46,7 @@ class Finding(NamedTuple):
     related: tuple[tuple[Path, str], ...] = ()
     """Other places in the document that explain the finding, each with a label."""
     secret: str = ""
-    """The secret that was found. The pipeline hides this text wherever else it appears."""
+    """The secret that was found, or several, one a line. The pipeline hides this text wherever else it appears."""
 
     @property
     def level(self) -> Level:

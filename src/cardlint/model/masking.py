@@ -1,51 +1,107 @@
-"""Puts stars over secrets, in values and in text."""
+"""Puts stars over secrets, in values and in text. It hides more than the `secret` rule reports, dummies too."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Literal
 
 from cardlint.model import secrets
 from cardlint.model.unknown import Unknown
 from cardlint.model.values import Json
 
 STARS = "***"
-_SHORTEST_SECRET = 6  # Anything shorter would also hide ordinary words.
+Range = tuple[int, int]
 
-_known_secrets: ContextVar[frozenset[str]] = ContextVar("known_secrets", default=frozenset())
+_SHORTEST_SECRET = 6  # Hiding anything shorter would hide ordinary words too.
+_FEW_SECRETS = 200  # Searching a text for this many, one by one, costs as much as looking at each of its positions.
+
+_USER_IN_URL = r"""://([^\s/?#"\\]{1,1024})@"""
+_MORE_PATTERNS = {
+    "data": (),
+    # Nothing says which values of text that does not parse are credentials, so every long random word is hidden.
+    "unparsed": (r"(?<![\w+/=-])(?=[A-Za-z_+/=-]*+[0-9])([\w+/=-]{20,}+)",),
+    "code": (
+        r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]++[0-9])([A-Za-z0-9]{12,}+)",
+        # A string that is assigned or passed to something named like a credential, or is the default for one.
+        r"""(?i)(?:key|token|secret|passw(?:or)?d|pwd|credentials?|auth(?:orization)?)(?:["'`][\])]?)?"""
+        r"""(?:: ?\w+)? ?(?::?=|[:(,]|\|\||\?\?|or) ?(?:default=)?[rbf@$]?["'`]([^"'`\n]{6,}+)""",
+    ),
+}
+
+
+class _KnownSecrets:
+    """Texts to hide wherever they appear, in upper or lower case."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self.texts = frozenset(_lowered(text) for text in texts if len(text) >= _SHORTEST_SECRET)
+        self._lengths_by_start: dict[str, set[int]] = {}
+        for text in self.texts:
+            self._lengths_by_start.setdefault(text[:_SHORTEST_SECRET], set()).add(len(text))
+
+    def ranges_in(self, text: str) -> Iterator[Range]:
+        lowered = _lowered(text)
+        for start in self._possible_starts(lowered):
+            for length in self._lengths_by_start.get(lowered[start : start + _SHORTEST_SECRET], ()):
+                if lowered[start : start + length] in self.texts:
+                    yield start, start + length
+
+    def _possible_starts(self, lowered: str) -> Iterator[int]:
+        if len(self._lengths_by_start) > _FEW_SECRETS:
+            yield from range(len(lowered))
+            return
+        for beginning in self._lengths_by_start:
+            start = lowered.find(beginning)
+            while start >= 0:
+                yield start
+                start = lowered.find(beginning, start + 1)
+
+
+def _lowered(text: str) -> str:
+    return text.replace("İ", "I").lower()  # That is the one letter whose lower case is longer.
+
+
+_known_secrets: ContextVar[_KnownSecrets | None] = ContextVar("known_secrets", default=None)
 
 
 @contextmanager
 def hiding(found: Iterable[str]) -> Iterator[None]:
-    """While this is open, `mask` and `masked` also hide these texts, wherever they appear.
+    """While this is open, `mask` and `masked` also hide these secrets, wherever they appear.
 
     Some secrets show only by where they stand, such as the value of a variable named apiKey. Once the rules have
     found one, this keeps it out of every message and excerpt of the same document.
     """
-    spellings = {spelling for secret in found for spelling in _spellings(secret) if len(spelling) >= _SHORTEST_SECRET}
-    token = _known_secrets.set(_known_secrets.get() | spellings)
+    known = _known_secrets.get()
+    spellings = [spelling for secret in set(found) for spelling in _spellings(secret)]
+    token = _known_secrets.set(_KnownSecrets([*spellings, *(known.texts if known else ())]) if spellings else known)
     try:
         yield
     finally:
         _known_secrets.reset(token)
 
 
-def _spellings(secret: str) -> set[str]:
-    """A secret as it is, as JSON writes it, and each of its long words, which no other escaping can change."""
-    return {secret, json.dumps(secret)[1:-1], *re.findall(r"[A-Za-z0-9]{12,}", secret)}
+def _spellings(secret: str) -> Iterator[str]:
+    """Each line of a secret as it is and as JSON writes it, and its long or random words, which no escaping changes."""
+    for line in secret.split("\n"):
+        yield line
+        yield json.dumps(line)[1:-1]
+    yield from re.findall(r"[\w+/.~-]{16,}+", secret)
+    for word in re.findall(r"[A-Za-z0-9]{8,}+", secret):
+        if len(word) >= 16 or not word.isalpha():
+            yield word
 
 
-def mask(text: str, *, ranges: Iterable[tuple[int, int]] = (), hides_random_words: bool = False) -> str:
-    """The text with stars over whatever may be a secret, dummies too. Lengths and line breaks stay as they are.
-
-    `ranges` are more ranges to hide. `hides_random_words` is for text whose structure is not known, so that nothing
-    says which of its values are credentials.
-    """
-    hidden = [*ranges, *secrets.suspect_ranges(text, include_random_words=hides_random_words)]
-    for secret in _known_secrets.get():
-        if secret in text:
-            hidden += [match.span() for match in re.finditer(re.escape(secret), text)]
+def mask(text: str, *, ranges: Iterable[Range] = (), syntax: Literal["data", "unparsed", "code"] = "data") -> str:
+    """The text with stars over whatever may be a secret, and over `ranges`. Lengths and line breaks stay."""
+    hidden = [*ranges, *secrets.suspect_ranges(text)]
+    patterns = (*_MORE_PATTERNS[syntax], _USER_IN_URL) if "@" in text else _MORE_PATTERNS[syntax]
+    for pattern in patterns:
+        hidden += [match.span(1) for match in re.finditer(pattern, text)]
+    if known := _known_secrets.get():
+        hidden += known.ranges_in(text)
+    if not hidden:
+        return text
     pieces = []
     position = 0
     for start, end in sorted(hidden):
@@ -56,17 +112,32 @@ def mask(text: str, *, ranges: Iterable[tuple[int, int]] = (), hides_random_word
     return "".join([*pieces, text[position:]])
 
 
-def masked(value: Json) -> Json:
-    """A copy of a value as plain JSON with its secrets hidden, so that no later formatting can show one."""
+def masked(value: Json, *, credential_name: str = "") -> Json:
+    """A copy of a value as plain JSON with its secrets hidden, so that no later formatting can show one.
+
+    `credential_name` is set for what lies somewhere under a key that is named like a credential.
+    """
     if isinstance(value, Unknown):
         return mask(value.text)
     if isinstance(value, str):
-        return mask(value)
+        return STARS if credential_name and secrets.is_credential(credential_name, value) else mask(value)
     if isinstance(value, list):
-        return [masked(item) for item in list.__iter__(value)]
+        return [masked(item, credential_name=credential_name) for item in list.__iter__(value)]
     if isinstance(value, dict):
-        return {
-            mask(key): STARS if secrets.is_secret_member(value, key) else masked(member)
-            for key, member in dict.items(value)
-        }
+        return _masked_object(dict(dict.items(value)), credential_name)
     return value
+
+
+def _masked_object(members: dict[str, Json], credential_name: str) -> dict[str, Json]:
+    private = secrets.private_members(members)
+    copy = {}
+    for key, member in members.items():
+        # A header is often written as a pair: {"name": "Authorization", "value": …}
+        name = members["name"] if key == "value" and isinstance(members.get("name"), str) else str(key)
+        is_named = secrets.names_a_credential(name, header=True)
+        is_text_or_number = isinstance(member, str | int | float) and not isinstance(member, bool)
+        if key in private or (is_named and is_text_or_number):
+            copy[mask(str(key))] = STARS
+        else:
+            copy[mask(str(key))] = masked(member, credential_name=name if is_named else credential_name)
+    return copy

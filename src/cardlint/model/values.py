@@ -8,6 +8,7 @@ Object = dict[str, Any]
 Path = tuple[str | int, ...]
 
 MISSING: Any = object()
+"""Stands for a value that is not there, where None would mean JSON's null."""
 MAX_BYTES = 64 * 1024 * 1024
 MAX_DEPTH = 200
 
@@ -27,16 +28,20 @@ class Node(NamedTuple):
         return Node(self.value.get(key) if isinstance(self.value, dict) else None, (*self.path, key))
 
     def items(self) -> "list[Node]":
-        """The items of an array; none for any other value."""
-        values = self.value if isinstance(self.value, list) else ()
-        return [Node(value, (*self.path, index)) for index, value in enumerate(values)]
+        """The items of an array. Any other value has none."""
+        if not isinstance(self.value, list):
+            return []
+        return [Node(value, (*self.path, index)) for index, value in enumerate(self.value)]
 
     def members(self) -> "list[tuple[str, Node]]":
-        """The members of an object; none for any other value."""
-        return [(key, self.get(key)) for key in self.value] if isinstance(self.value, dict) else []
+        """The members of an object. Any other value has none."""
+        if not isinstance(self.value, dict):
+            return []
+        return [(key, self.get(key)) for key in self.value]
 
 
 def pointer(path: Path) -> str:
+    """A path as a JSON Pointer (RFC 6901)."""
     return "".join(["/" + str(step).replace("~", "~0").replace("/", "~1") for step in path])
 
 
@@ -53,9 +58,9 @@ def value_at(value: Json, path: Path) -> Json:
 
 
 def same(left: Json, right: Json) -> bool:
-    """JSON equality. Python's own holds true equal to 1."""
+    """JSON equality. Python's own takes true to be equal to 1."""
     if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
+        return set(left) == set(right) and all(same(value, right[key]) for key, value in left.items())
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(same, left, right))
     return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
@@ -67,23 +72,28 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        value, path = node
-        if isinstance(value, dict):
-            stack.extend([Node(value[key], (*path, key)) for key in reversed(value)])
-        elif isinstance(value, list):
-            stack.extend(reversed(node.items()))
+        if isinstance(node.value, dict):
+            stack += [member for _, member in reversed(node.members())]
+        elif isinstance(node.value, list):
+            stack += reversed(node.items())
 
 
 class Origins:
     """Maps paths in a rewritten value back to the value that it was made from."""
 
     def __init__(self, earlier: "Origins | None" = None) -> None:
+        """`earlier` is for a value that was itself rewritten from another."""
         self.moves: dict[Path, Path] = {}
+        """Where each part that moved was before, by its new path."""
         self._earlier = earlier
 
     def resolve(self, path: Path) -> Path:
-        for length in range(len(path), 0, -1) if self.moves else ():
-            if path[:length] in self.moves:
-                path = self.moves[path[:length]] + path[length:]
-                break
+        if self.moves:
+            path = self._before_moving(path)
         return self._earlier.resolve(path) if self._earlier else path
+
+    def _before_moving(self, path: Path) -> Path:
+        for length in range(len(path), 0, -1):
+            if path[:length] in self.moves:
+                return self.moves[path[:length]] + path[length:]
+        return path

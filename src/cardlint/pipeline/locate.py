@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cardlint.model.diagnostics import Diagnostic, Place, RelatedPlace, Replacement
-from cardlint.model.document import Document
+from cardlint.model.document import Document, Span
 from cardlint.model.findings import Finding
 from cardlint.model.masking import mask
-from cardlint.model.secrets import credential_ranges_in_code
-from cardlint.model.values import MISSING, Json, Path, pointer, value_at
+from cardlint.model.values import MISSING, Json, Node, Path, pointer, value_at, walk
 from cardlint.pipeline.fingerprint import fingerprint
 from cardlint.syntax.json.locate import Lines
 
 _CONTEXT = 100  # Characters of an excerpt on each side of the mark, since a minified file is one long line.
-_LINE_END = re.compile(r"[\r\n]|\Z")
+_STRING_IN_CODE = r"""(["'`])(.*?)\1"""
 _SIGNED = " The card is signed, so --fix leaves it alone: edit it, then sign it again."
 
 
@@ -35,12 +34,11 @@ class Locator:
     def masked_text(self) -> str:
         """The whole file, with stars over each secret and each value that might be one."""
         text = self._syntax.text
-        spans = [self._syntax.locate(path) for path in self._secret_paths]
-        ranges = [(span.value_start + text.startswith('"', span.value_start), span.value_end) for span in spans]
+        ranges = [_inside_quotes(text, self._syntax.locate(path)) for path in self._secret_paths]
         if self._syntax.is_code:
-            return mask(text, ranges=[*ranges, *credential_ranges_in_code(text)])
+            return mask(text, ranges=ranges, syntax="code")
         is_unparsed = any(error.kind != "duplicate" for error in self._document.errors)
-        return mask(text, ranges=ranges, hides_random_words=is_unparsed)
+        return mask(text, ranges=ranges, syntax="unparsed" if is_unparsed else "data")
 
     def line(self, path: Path) -> int:
         return self._lines.position(self._syntax.locate(path).start)[0]
@@ -48,19 +46,34 @@ class Locator:
     def place(self, path: Path, offset: int | None = None) -> Place:
         if offset is None:
             span = self._syntax.locate(path)
-            start, width = span.start, span.end - span.start
         else:
-            start, width = offset, 1
-        line, column = self._lines.position(start)
-        before = self.masked_text[start - min(column - 1, _CONTEXT) : start]
+            span = Span(start=offset, end=offset + 1, value_start=offset, value_end=offset + 1)
+        line, column = self._lines.position(span.start)
+        before = self.masked_text[span.start - min(column - 1, _CONTEXT) : span.start]
         if column - 1 > _CONTEXT:
             before = "…" + before
-        rest = self.masked_text[start : start + 2 * _CONTEXT]
-        line_end = _LINE_END.search(rest)
-        rest = rest[: line_end.start()] if line_end else rest
-        width = min(max(width, 1), _CONTEXT)
-        after = rest[width:] + "…" if len(rest) == 2 * _CONTEXT else rest[width:]
-        return Place(line=line, column=column, before=before, marked=rest[:width], after=after)
+        rest = _first_line(self.masked_text[span.start : span.start + 2 * _CONTEXT])
+        if len(rest) == 2 * _CONTEXT:
+            rest += "…"
+        width = min(max(span.end - span.start, 1), _CONTEXT)
+        if self._syntax.is_code:
+            own_length = max(span.value_end - span.start, width)
+            if not self._is_only_card(before):
+                before = before[: len(before) - len(before.lstrip())] + "…"
+            if not self._is_only_card(rest[own_length:]):
+                rest = rest[:own_length] + "…"
+        return Place(line=line, column=column, before=before, marked=rest[:width], after=rest[width:])
+
+    def _is_only_card(self, code: str) -> bool:
+        """Whether some code has no comment, and no string or long number but the card's own, so no secret either."""
+        rest = re.sub(_STRING_IN_CODE, lambda string: "" if string[2] in self._own_strings else string[0], code)
+        return not re.search(r"""["'`#]|//|/\*|[0-9]{6}""", rest)
+
+    @cached_property
+    def _own_strings(self) -> set[str]:
+        nodes = list(walk(Node(self._document.value, ())))
+        texts = [*(node.value for node in nodes), *(node.path[-1] for node in nodes if node.path)]
+        return {"", *(text for text in texts if isinstance(text, str))}
 
     def diagnostic(self, finding: Finding, *, may_fix: bool, is_signed: bool, wants_replacements: bool) -> Diagnostic:
         splices = None
@@ -82,6 +95,16 @@ class Locator:
             is_fixable=bool(splices),
             replacements=replacements,
         )
+
+
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0].partition("\r")[0]
+
+
+def _inside_quotes(text: str, span: Span) -> tuple[int, int]:
+    start, end = span.value_start, span.value_end
+    is_quoted = end - start >= 2 and text[start] in "\"'" and text[end - 1] == text[start]
+    return (start + 1, end - 1) if is_quoted else (start, end)
 
 
 def safe_pointer(path: Path) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cardlint.model.diagnostics import Details
+from cardlint.model.progress import Watcher
 from cardlint.workspace.given import Given
 from cardlint.workspace.tree import Tree
 
@@ -39,5 +40,6 @@ class Request(NamedTuple):
     surveys_repository: bool = False
     """Say that nothing is protected if any file of the repository imports an A2A library, not only one of `files`."""
     workers: int = 1
-    progress: Callable[[int, int], None] | None = None
-    """Called with the number of files done, and their total."""
+    file_progress: Watcher | None = None
+    call_progress: Watcher | None = None
+    """For the calls of one long recording."""

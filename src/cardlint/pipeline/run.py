@@ -12,6 +12,7 @@ from cardlint.config.paths import repository_root
 from cardlint.config.settings import Settings
 from cardlint.model.diagnostics import Report, Run
 from cardlint.model.document import ReadOptions
+from cardlint.model.progress import watching
 from cardlint.pipeline.collect import CollectedFile, collect, read_files
 from cardlint.pipeline.request import History, Request
 from cardlint.readers.registry import is_source
@@ -40,7 +41,8 @@ class _Outcome(NamedTuple):
 
 
 def run(settings: Settings, request: Request) -> Run:
-    return _Pipeline(settings, request).run()
+    with watching(request.call_progress):
+        return _Pipeline(settings, request).run()
 
 
 class _Pipeline:
@@ -71,7 +73,7 @@ class _Pipeline:
         return result
 
     def _collect(self, paths: Sequence[str], *, shows_progress: bool = True) -> Iterator[CollectedFile]:
-        tree, progress = self._request.tree, self._request.progress if shows_progress else None
+        tree, progress = self._request.tree, self._request.file_progress if shows_progress else None
         expectations = self._settings.findings.expectations
         for done, file in enumerate(collect(tree, paths, self._settings.reading)):
             if progress:

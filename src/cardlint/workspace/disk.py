@@ -1,5 +1,6 @@
 """The files on disk, as a Tree."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from cardlint.workspace.commit import CommitTree
 from cardlint.workspace.repository import Repository
 from cardlint.workspace.tree import Unreadable, dangling, missing, name_of
 
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
@@ -58,7 +60,7 @@ class DiskTree:
             finally:
                 os.close(descriptor)
         except OSError as error:
-            if os.path.exists(path) or isinstance(error, PermissionError):
+            if os.path.exists(path) or error.errno not in _NOT_THERE:
                 raise UsageError(f"Cannot read {name_of(path)}: {error.strerror}.") from None
         if os.path.realpath(path) in self._left_out:
             return self._left_out[os.path.realpath(path)]

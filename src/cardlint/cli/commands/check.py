@@ -49,7 +49,8 @@ def run(arguments: Namespace) -> bool:
         fix=options.fix_mode(arguments),
         details=output.details,
         workers=_usable_cores(),
-        progress=progress_counter("file"),
+        file_progress=progress_counter("file"),
+        call_progress=progress_counter("call or event"),
     )
     result = pipeline.run(settings, request)
     if all(report.is_skipped for report in result.reports):

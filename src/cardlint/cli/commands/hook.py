@@ -43,7 +43,13 @@ def run(arguments: Namespace) -> bool:
         is_first_batch=cache(lambda: claim_first_batch(base, options=repr(settings.options), files=arguments.paths)),
     )
     request = Request(
-        tree=tree, files=paths, history=history, fix=fix, details=output.details, progress=progress_counter("file")
+        tree=tree,
+        files=paths,
+        history=history,
+        fix=fix,
+        details=output.details,
+        file_progress=progress_counter("file"),
+        call_progress=progress_counter("call or event"),
     )
     result = pipeline.run(settings, request)
     # The hook is verbose, so that warnings show on a commit that passes. With nothing to say, it says nothing.
