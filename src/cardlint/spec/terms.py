@@ -4,10 +4,14 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
+from cardlint.model.unknown import OpenObject
 from cardlint.model.values import Json
+from cardlint.spec.versions import NAMES, is_old, major_minor, version_order
 
+__all__ = ["is_old", "major_minor", "version_order"]
+
+VERSIONS = NAMES
 JSONRPC, GRPC, REST = BINDINGS = ("JSONRPC", "GRPC", "HTTP+JSON")
-VERSIONS = ("0.1", "0.2", "0.3", "1.0")
 CAPABILITIES = ("streaming", "pushNotifications", "extendedAgentCard")
 
 _SPELLINGS = {
@@ -31,27 +35,12 @@ _MEANT_MODES = {
 
 def binding(text: Json) -> str:
     """A core binding in its one right spelling; any other as it is."""
-    if text in BINDINGS or not isinstance(text, str):
-        return text if isinstance(text, str) else ""
+    if text in BINDINGS:
+        return str(text)
+    if not isinstance(text, str):
+        return ""
     bare = re.sub(r"[\W_]", "", text.lower())
     return next((name for name, spellings in _SPELLINGS.items() if bare in spellings), text)
-
-
-def major_minor(text: Json) -> str | None:
-    """The part of a protocol version that counts (§3.6), or None when it is not Major.Minor[.Patch]."""
-    if text in VERSIONS:
-        return str(text)
-    number = "(?:0|[1-9][0-9]{0,8})"
-    match = re.fullmatch(rf"({number}\.{number})(?:\.{number})?", text) if isinstance(text, str) else None
-    return match[1] if match else None
-
-
-def is_old(version: Json) -> bool:
-    return (major_minor(version) or "").startswith("0.")
-
-
-def version_order(version: str) -> tuple[int, ...]:
-    return tuple(map(int, version.split(".")))
 
 
 @lru_cache(maxsize=512)
@@ -70,8 +59,13 @@ def meant_media_type(text: str) -> str:
 def is_covered(media: str, ranges: Container[str]) -> bool:
     """Whether a media type or range lies inside one of the ranges. All are as `meant_media_type` gives them."""
     family = media.partition("/")[0]
-    wider = {media, "*/*", f"{family}/*", f"{family}/*+{media.rpartition('+')[2]}" if "+" in media else media}
-    return any(one in ranges for one in wider)
+    covering = [media, f"{family}/*", "*/*"]
+    if "+" in media:
+        suffix = media.rpartition("+")[2]
+        covering.append(f"{family}/*+{suffix}")
+    if isinstance(ranges, OpenObject) and not dict.keys(ranges).isdisjoint(covering):
+        return True
+    return any(candidate in ranges for candidate in covering)
 
 
 def is_template(text: str) -> bool:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from cardlint.model.document import Document
 from cardlint.model.findings import Finding
+from cardlint.model.unknown import unknown_paths
 from cardlint.model.values import MISSING, Json, Node, Object
 from cardlint.readers.recognise import could_be_card
 from cardlint.rules import text
 from cardlint.rules.card import interfaces, security, skills
 from cardlint.rules.parsing import NOT_A_CARD, check_faults
+from cardlint.rules.runner import attempt
 from cardlint.rules.settings import RuleSettings
-from cardlint.spec.bundle import SchemaError, pinned, strict
 from cardlint.spec.card import Card
+from cardlint.spec.schema import SchemaError, pinned_schema
+from cardlint.spec.strict import fits_strict_schema
 from cardlint.spec.table import CURRENT, OLD
 
 
@@ -38,7 +41,7 @@ def check_card(value: Json, options: RuleSettings, source: str | None = None) ->
     card: Card | None
     findings: list[Finding]
     errors: Sequence[SchemaError] = ()
-    if not options.bundle and not options.checks_as_0_3 and strict().passes(value, "AgentCard"):
+    if not options.bundle and not options.checks_as_0_3 and fits_strict_schema(value, "AgentCard"):
         card, findings = Card(value, value), []
     else:
         if could_be_card(value):
@@ -49,8 +52,10 @@ def check_card(value: Json, options: RuleSettings, source: str | None = None) ->
             message = "This is not an A2A Agent Card. Write one here, or rename the file, or exclude it in the config."
             card, findings = None, [NOT_A_CARD.at((), message)]
         if options.wants_schema_errors:
-            bundle = pinned(OLD) if options.checks_as_0_3 else options.bundle or pinned(CURRENT)
+            bundle = pinned_schema(OLD) if options.checks_as_0_3 else options.bundle or pinned_schema(CURRENT)
             errors = bundle.errors(value, "AgentCard")
+    if card and next(unknown_paths(value), None) is not None:
+        card = card.guarding_unknowns()
     if card and (on_view := _check_view(card, options)):
         findings += [finding.moved(card.source_path) for finding in on_view]
     if source is None or text.needs_a_look(source, is_card=True):
@@ -62,16 +67,16 @@ def check_card(value: Json, options: RuleSettings, source: str | None = None) ->
 
 def _check_view(card: Card, options: RuleSettings) -> list[Finding]:
     findings = [
-        *interfaces.check_interfaces(card, options.is_published),
-        *skills.check_skills(card),
-        *security.check_security(card, options.checks_as_0_3),
+        *attempt(interfaces.check_interfaces, card, options.is_published)[0],
+        *attempt(skills.check_skills, card)[0],
+        *attempt(security.check_security, card, options.checks_as_0_3)[0],
     ]
-    if "signatures" in card.value or options.require_signature:
-        findings += _check_signatures(card, options)
+    if "signatures" in card.view or options.require_signature:
+        findings += attempt(_check_signatures, card, options)[0]
     if options.clients:
         from cardlint.rules.card.clients import check_clients
 
-        findings += check_clients(card, options.clients)
+        findings += attempt(check_clients, card, options.clients)[0]
     return findings
 
 

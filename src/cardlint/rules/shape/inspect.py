@@ -1,242 +1,143 @@
-"""The shape of any A2A object: the bundle at the right pointer, then the required table."""
+"""Checks the shape of any A2A object against the table of fields, and makes a view that later rules can trust."""
 
-import re
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-from cardlint.model.findings import Edit, Finding, Rule
+from cardlint.model.findings import Edit, Finding
+from cardlint.model.unknown import Hole, OpenObject, Unknown, with_members
 from cardlint.model.values import MISSING, Json, Object, Path
-from cardlint.model.wording import closest, fold, listed, quote, type_name
-from cardlint.rules.shape import keys
-from cardlint.spec.bundle import Bundle, SchemaError, pinned, strict
+from cardlint.model.wording import listed, quote
+from cardlint.rules.shape import keys, values
+from cardlint.rules.shape.required import MISSING_FIELD, ONE_OF, Message, check_one_of, check_required
+from cardlint.rules.shape.values import ENUM_NAME, SCHEMA_VIOLATION, WRONG_TYPE, instant
+from cardlint.spec.schema import Schema, SchemaError
+from cardlint.spec.strict import fits_strict_schema
 from cardlint.spec.table import CURRENT, Table, table
 
-WRONG_TYPE = Rule(id="wrong-type", level="error", layer="schema", section="§4")
-SCHEMA_VIOLATION = Rule(id="schema-violation", level="error", layer="schema", section="§4")
-MISSING_FIELD = Rule(id="missing-field", level="error", layer="spec", section="§5.7")
-EMPTY_FIELD = Rule(id="empty-field", level="error", layer="spec", section="§5.7")
-EMPTY_SCOPES = Rule(id="empty-scopes", level="warning", layer="spec", section="§4.5.8")
-ONE_OF = Rule(id="one-of", level="error", layer="spec", section="§4")
-ENUM_NAME = Rule(id="enum-name", level="error", layer="spec", section="§5.5")
-TIMESTAMP = Rule(id="timestamp", level="error", layer="spec", section="§5.6.1")
-
-_SAMPLES = {
-    "supportedInterfaces": '[{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]',
-    "skills": '[{"id": "…", "name": "…", "description": "…", "tags": ["…"]}]',
-    "capabilities": "{}",
-    "defaultInputModes": '["text/plain"]',
-    "defaultOutputModes": '["text/plain"]',
-    "protocolBinding": '"JSONRPC"',
-    "protocolVersion": '"1.0", or the A2A version that the server speaks',
-    "location": '"header"',
-    "scheme": '"Bearer"',
-    "scopes": '{"read": "What this scope allows"}',
-    "parts": '[{"text": "…"}]',
-    "status": '{"state": "TASK_STATE_WORKING"}',
-    "nextPageToken": '""',
-}
-_OLD_SAMPLES = {
-    "protocolVersion": '"0.3.0"',
-    "parts": '[{"kind": "text", "text": "…"}]',
-    "status": '{"state": "working"}',
-}
-_WORDS = {list: "an array", dict: "an object", bool: "true or false", int: "an integer", str: "a string"}
+__all__ = ["ENUM_NAME", "MISSING_FIELD", "ONE_OF", "WRONG_TYPE", "Inspection", "inspect", "instant"]
 
 
 class Inspection(NamedTuple):
-    """`view` keeps the known keys whose values have the right type, so that later rules can trust it."""
-
     view: Object
+    """The known keys whose values have the right type. Unknown values and open objects stay as they are."""
     findings: list[Finding]
 
 
-def inspect(value: Json, definition: str, bundle: Bundle | None = None, version: str = CURRENT) -> Inspection:
-    """Checks a value whose keys are respelt. The bundle decides which keys are unknown."""
+def inspect(value: Json, definition: str, schema: Schema | None = None, version: str = CURRENT) -> Inspection:
+    """Checks a value whose keys are respelt, and which is not guarded. An unknown value passes as any type.
+
+    The table says all that our own schemas do. `schema` is a user's own, which then decides which keys are unknown.
+    """
     inspector = _Inspector(table(version))
     view = inspector.visit(value, definition, ())
-    findings, unknown = inspector.findings, inspector.unknown
-    explained = {finding.path for finding in findings}
-    if version != CURRENT:
-        findings += unknown.values()
-    for error in (bundle or pinned(version)).errors(value, definition):
-        if error.path in unknown and error.keyword == "additionalProperties":
-            findings.append(unknown[error.path])
-        elif error.path not in explained and (bundle or error.keyword not in ("required", "oneOf")):
-            findings.append(_violation(error))
-    return Inspection({} if view is MISSING else view, findings)
-
-
-def _violation(error: SchemaError) -> Finding:
-    if error.keyword == "additionalProperties":
-        return keys.UNKNOWN_KEY.at(error.path, f"The bundle has no key {quote(error.path[-1])} here. Remove it.")
-    if error.keyword == "required":
-        return MISSING_FIELD.at(error.path, f"The bundle requires {quote(error.path[-1])}. Add it.")
-    if error.keyword == "pattern" and error.path[-1:] == ("raw",):
-        return SCHEMA_VIOLATION.at(
-            error.path, '"raw" is not base64. Encode it with A-Z, a-z, 0-9, + and /, on one line.'
-        )
-    if error.keyword == "anyOf" and '"integer"' in quote(error.wanted, 1000):
-        return WRONG_TYPE.at(error.path, f"{_label(error.path)} must be a whole number that fits in 32 bits.")
-    message = f"{_label(error.path)} must meet the bundle's {quote(error.keyword)}: {quote(error.wanted)}."
-    return SCHEMA_VIOLATION.at(error.path, message)
-
-
-def _label(path: Path) -> str:
-    if len(path) > 1 and isinstance(path[-1], int):
-        return f"Each item of {quote(path[-2])}"
-    return quote(path[-1]) if path else "This value"
+    findings = inspector.findings
+    if schema:
+        findings += _check_own_schema(schema.errors(value, definition), inspector)
+    else:
+        findings += inspector.unknown_keys.values()
+    return Inspection(view={} if view is MISSING else view, findings=findings)
 
 
 class _Inspector:
+    """Walks a value beside its type. Each method returns the view of a value, or MISSING when it cannot be used."""
+
     def __init__(self, fields: Table) -> None:
         self.table = fields
-        self.is_old = fields.is_old
         self.findings: list[Finding] = []
-        self.unknown: dict[Path, Finding] = {}
+        self.unknown_keys: dict[Path, Finding] = {}
 
     def visit(self, value: Json, kind: str, path: Path) -> Json:
-        """The view of a value, or MISSING."""
-        if kind == "string" and type(value) is str:
-            return value
-        if path and kind in self.table.fields and not self.is_old and strict().passes(value, kind):
+        if (kind == "string" and isinstance(value, str)) or kind == "any" or isinstance(value, Unknown):
             return value
         if kind in self.table.enums:
-            return self.enum(value, self.table.enums[kind], path)
-        types = self.table.json_types(kind)
-        if kind != "any" and type(value) not in types:
-            self.findings.append(_wrong_type(value, types[0], path))
+            return self._enum(value, kind, path)
+        if not self.table.has_type(value, kind):
+            self.findings.append(values.wrong_type(value, self.table.json_types(kind)[0], path))
             return MISSING
-        if kind.endswith("[]"):
-            return [self.item(item, kind[:-2], (*path, index)) for index, item in enumerate(value)]
-        if kind.endswith("{}"):
-            return {key: self.item(item, kind[:-2], (*path, key)) for key, item in value.items()}
-        if kind in self.table.unions:
-            return self.union(value, kind, path)
         if kind in self.table.fields:
-            return self.message(value, kind, path)
-        if kind == "timestamp":
-            self.timestamp(value, path)
+            return self._message(value, kind, path)
+        if kind.endswith("[]"):
+            return [self._item(item, kind[:-2], (*path, index)) for index, item in enumerate(value)]
+        if kind.endswith("{}"):
+            return with_members(value, {key: self._item(item, kind[:-2], (*path, key)) for key, item in value.items()})
+        if kind in self.table.unions:
+            return self._union(value, kind, path)
+        if kind in values.SCALAR_CHECKS and (finding := values.SCALAR_CHECKS[kind](value, path)):
+            self.findings.append(finding)
         return value
 
-    def item(self, value: Json, kind: str, path: Path) -> Json:
+    def _item(self, value: Json, kind: str, path: Path) -> Json:
+        """An item that cannot be used becomes an empty one, so that the others keep their places."""
         view = self.visit(value, kind, path)
-        return self.table.json_types(kind)[0]() if view is MISSING else view
+        if view is MISSING:
+            usual_type = self.table.json_types(kind)[0]
+            return usual_type()
+        return view
 
-    def union(self, value: Object, kind: str, path: Path) -> Json:
-        key, tags = self.table.unions[kind]["key"], listed(map(quote, self.table.unions[kind]["members"]))
+    def _enum(self, value: Json, kind: str, path: Path) -> Json:
+        names = self.table.enums[kind]
+        if value in names:
+            return value
+        meant = values.meant_enum_name(value, names, is_numbered=not self.table.is_old)
+        self.findings.append(values.wrong_enum_name(value, names, path, meant=meant))
+        return meant or MISSING
+
+    def _union(self, value: Object, kind: str, path: Path) -> Json:
         if member := self.table.member(kind, value):
-            return self.message(value, member, path)
+            return self._message(value, member, path)
+        key = self.table.unions[kind]["key"]
+        if isinstance(value.get(key), Unknown) or (isinstance(value, OpenObject) and key not in value):
+            return Unknown(Hole(f"a {kind} whose {key} is unknown"))
         rule = ENUM_NAME if key in value else MISSING_FIELD
+        tags = listed(map(quote, self.table.unions[kind]["members"]))
         self.findings.append(rule.at((*path, key), f'In 0.3, a {kind} has a "{key}" of {tags}.'))
         return MISSING
 
-    def message(self, value: Object, kind: str, path: Path) -> Object:
-        fields, required = self.table.fields[kind], self.table.required.get(kind, ())
-        view, meant = {}, set()
-        for key, item in value.items():
-            if key not in fields:
-                self.unknown[(*path, key)] = keys.unknown_key((*path, key), kind, value, self.table)
-                meant.add("raw" if key == "file" else keys.meant_key(key, kind, value, self.table))
-            elif item is None and fields[key] != "any":
-                if key not in required and not self.is_old:
-                    at = (*path, key)
-                    self.findings.append(WRONG_TYPE.at(at, f'"{key}" is null. Leave it out.', Edit("remove", at)))
-            elif (seen := self.visit(item, fields[key], (*path, key))) is not MISSING:
-                view[key] = seen
-        for key in required:
-            if value.get(key) is None:
-                if key not in meant or self.is_old:
-                    state = "is null" if key in value else "is missing"
-                    message = f'"{key}" {state}, and {kind} requires it. Write {self.sample(kind, key)}.'
-                    self.findings.append(MISSING_FIELD.at((*path, key), message))
-            elif key in view and key not in self.table.may_be_empty.get(kind, ()):
-                self.filled(value[key], kind, key, path)
-        if members := self.table.oneofs.get(kind):
-            present = [key for key in members if key in value and (value[key] is not None or fields[key] == "any")]
-            if len(present) > 1 or not (present or meant.intersection(members)):
-                found = listed(map(quote, present), "and") or "none"
-                message = f"{kind} takes exactly one of {listed(map(quote, members))}, and this has {found}."
-                self.findings.append(ONE_OF.at(path, message + _ONE_OF_ADVICE.get(kind, "") * bool(present)))
-        return view
-
-    def sample(self, kind: str, key: str) -> str:
-        member = self.table.fields[kind][key]
-        if member in self.table.enums:
-            return f'"{key}" as {listed(map(quote, _choices(self.table.enums[member])))}'
-        plain = {list: '["…"]', dict: "{…}", bool: "false", int: "0", str: '"…"'}[self.table.json_types(member)[0]]
-        return f'"{key}": ' + (_SAMPLES | _OLD_SAMPLES if self.is_old else _SAMPLES).get(key, plain)
-
-    def filled(self, value: Json, kind: str, key: str, parent: Path) -> None:
-        path, member = (*parent, key), self.table.fields[kind][key]
-        if member == "string{}" and not value:
-            message = '"scopes" is empty, which the SDK\'s required-field check refuses. List the scopes of this flow.'
-            self.findings.append(EMPTY_SCOPES.at(path, message))
-        elif value == [] or (member == "string" and not value.strip()) or value in _UNSPECIFIED:
-            state = "is empty" if value == [] else "is blank" if member == "string" else "is unspecified"
-            message = f'"{key}" {state}, and {kind} requires a value. Write {self.sample(kind, key)}.'
-            self.findings.append(EMPTY_FIELD.at(path, message))
-        elif member == "string[]":
-            blanks = (index for index, item in enumerate(value) if isinstance(item, str) and not item.strip())
-            message = f'This item of "{key}" is blank. Fill it in, or remove it.'
-            self.findings += [EMPTY_FIELD.at((*path, index), message) for index in blanks]
-
-    def enum(self, value: Json, names: list[str], path: Path) -> Json:
-        if value in names:
+    def _message(self, value: Object, kind: str, path: Path) -> Object:
+        if path and not self.table.is_old and fits_strict_schema(value, kind):
             return value
-        choices = _choices(names)
-        meant = (
-            next((name for name in choices if _bare(name) == _bare(value)), None) if isinstance(value, str) else None
-        )
-        if type(value) is int and 0 < value < len(names) and not self.is_old:
-            meant = names[value]
-        if meant:
-            message = f'{_label(path)} takes the name "{meant}", not {quote(value)}.'
-            self.findings.append(ENUM_NAME.at(path, message, Edit("set", path, meant)))
-            return meant
-        near = closest(_bare(value), tuple(map(_bare, choices))) if isinstance(value, str) else None
-        wanted = listed(quote(name) for name in choices if near in (None, _bare(name)))
-        self.findings.append(ENUM_NAME.at(path, f"{_label(path)} cannot be {quote(value)}. Write {wanted}."))
-        return MISSING
+        fields = self.table.fields[kind]
+        view = {}
+        mistyped = set()
+        for key, member in value.items():
+            member_path = (*path, key)
+            if key not in fields:
+                self.unknown_keys[member_path] = keys.unknown_key(member_path, kind, value, self.table)
+                mistyped.add(keys.meant_key(key, kind, value, self.table))
+            elif member is None and fields[key] != "any":
+                self._null(kind, key, member_path)
+            elif (member_view := self.visit(member, fields[key], member_path)) is not MISSING:
+                view[key] = member_view
+        message = Message(value=value, kind=kind, path=path, table=self.table)
+        self.findings += check_required(message, view=view, mistyped=mistyped)
+        if kind in self.table.oneofs:
+            if "file" in value:  # A 0.3 file part. Its unknown key already says what to write.
+                mistyped.add("raw")
+            self.findings += check_one_of(message, mistyped=mistyped)
+        return with_members(value, view)
 
-    def timestamp(self, value: str, path: Path) -> None:
-        moment = instant(value)
-        if moment and re.fullmatch(r"[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?Z", value):
-            return
-        right = moment.isoformat().replace("+00:00", "Z") if moment else "YYYY-MM-DDThh:mm:ssZ"
-        self.findings.append(TIMESTAMP.at(path, f'{quote(value)} is not a UTC timestamp with a Z. Write "{right}".'))
-
-
-_UNSPECIFIED = ("TASK_STATE_UNSPECIFIED", "ROLE_UNSPECIFIED")
-_ONE_OF_ADVICE = {
-    "Part": " Make each a part of its own.",
-    "OAuthFlows": " Declare one scheme for each flow.",
-    "SecurityScheme": " Declare each under a name of its own.",
-}
+    def _null(self, kind: str, key: str, path: Path) -> None:
+        """0.3 allows null for an optional field, and a required one that is null is reported as missing."""
+        if not self.table.is_old and key not in self.table.required.get(kind, ()):
+            self.findings.append(WRONG_TYPE.at(path, f'"{key}" is null. Leave it out.', Edit("remove", path)))
 
 
-def instant(value: Json) -> datetime | None:
-    """A timestamp in UTC, if it parses and names its zone."""
-    try:
-        moment = datetime.fromisoformat(value)
-        return moment.astimezone(UTC) if moment.tzinfo else None
-    except (TypeError, ValueError, OverflowError):
-        return None
+def _check_own_schema(errors: list[SchemaError], inspector: _Inspector) -> list[Finding]:
+    """A finding for each error that the table has not explained already, in the table's words where it has some."""
+    explained = {finding.path for finding in inspector.findings}
+    findings = []
+    for error in errors:
+        if error.keyword == "additionalProperties" and error.path in inspector.unknown_keys:
+            findings.append(inspector.unknown_keys[error.path])
+        elif error.path not in explained:
+            findings.append(_violation(error))
+    return findings
 
 
-def _choices(names: list[str]) -> list[str]:
-    return [name for name in names if name not in _UNSPECIFIED]
-
-
-def _bare(name: str) -> str:
-    return fold(name).removeprefix("taskstate").removeprefix("role").replace("cancelled", "canceled")
-
-
-def _wrong_type(value: Json, wanted: type, path: Path) -> Finding:
-    advice = ""
-    if wanted is bool and isinstance(value, str) and value.lower() in ("true", "false"):
-        advice = f" Write {value.lower()}, without quotes."
-    elif wanted is str and isinstance(value, int | float):
-        advice = " Put it in quotes."
-    elif wanted is list and value is not None:
-        advice = " Put its items between [ and ]."
-    return WRONG_TYPE.at(path, f"{_label(path)} must be {_WORDS[wanted]}, not {type_name(value)}.{advice}")
+def _violation(error: SchemaError) -> Finding:
+    path = error.path
+    if error.keyword == "additionalProperties":
+        return keys.UNKNOWN_KEY.at(path, f"Your schema has no key {quote(path[-1])} here. Remove it.")
+    if error.keyword == "required":
+        return MISSING_FIELD.at(path, f"Your schema requires {quote(path[-1])}. Add it.")
+    message = f"{values.subject_of(path)} must meet your schema's {quote(error.keyword)}: {quote(error.wanted)}."
+    return SCHEMA_VIOLATION.at(path, message)

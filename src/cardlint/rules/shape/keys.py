@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from cardlint.model.findings import Edit, Finding, Rule
-from cardlint.model.values import Object, Path
+from cardlint.model.values import Json, Object, Path
 from cardlint.model.wording import closest, fold, listed, quote
-from cardlint.spec.spelling import Slip
+from cardlint.spec.spelling import MisspeltKey
 from cardlint.spec.table import Table
 
 CAMEL_CASE = Rule(id="camel-case", level="error", layer="spec", section="§5.5")
@@ -13,6 +13,7 @@ UNKNOWN_KEY = Rule(id="unknown-key", level="error", layer="schema", section="§4
 IGNORED_KEY = Rule(id="ignored-key", level="warning", layer="schema", section="0.3 §6")
 
 _NO_ARGUMENTS = 'A2A skills have no argument schema. Remove it, and show the input with "examples" and "inputModes".'
+# The keys of these two tables are a type, and a key of it without case or separators.
 _ADVICE = {
     ("AgentSkill", "inputschema"): f"It is MCP's: {_NO_ARGUMENTS}",
     ("AgentSkill", "outputschema"): 'It is MCP\'s. Remove it, and list what the skill returns in "outputModes".',
@@ -39,7 +40,7 @@ _RENAMED = {
     ("CancelTaskRequest", "taskid"): "id",
     ("SubscribeToTaskRequest", "taskid"): "id",
 }
-_OLD_KIND = {
+_OLD_KINDS = {
     "Task": "task",
     "Message": "message",
     "TaskStatusUpdateEvent": "status-update",
@@ -59,21 +60,25 @@ _TRAFFIC_HOMES = {
     "TaskStatus": "in status",
     "Part": "in a part",
 }
-_EVERYWHERE = ("id", "name", "description", "url", "version", "metadata")
+_KEYS_OF_MANY_TYPES = ("id", "name", "description", "url", "version", "metadata")
 
 
-def check_slips(slips: Iterable[Slip]) -> list[Finding]:
-    findings = []
-    for path, key, twin_agrees in slips:
-        wrong, right = quote(path[-1]), quote(key)
-        if twin_agrees is None:
-            findings.append(CAMEL_CASE.at(path, f"Keys are camelCase: write {right}.", Edit("rename", path, key)))
-        elif twin_agrees:
-            findings.append(CAMEL_CASE.at(path, f"{wrong} repeats {right}. Remove it.", Edit("remove", path)))
-        else:
-            message = f"{wrong} and {right} are one field with two values. Keep the right value under {right}."
-            findings.append(CAMEL_CASE.at(path, message))
-    return findings
+def check_spelling(misspelt_keys: Iterable[MisspeltKey]) -> list[Finding]:
+    return [_misspelt_key(misspelt) for misspelt in misspelt_keys]
+
+
+check_slips = check_spelling
+
+
+def _misspelt_key(misspelt: MisspeltKey) -> Finding:
+    path = misspelt.path
+    wrong, right = quote(path[-1]), quote(misspelt.key)
+    if misspelt.repeats_value:
+        return CAMEL_CASE.at(path, f"{wrong} repeats {right}. Remove it.", Edit("remove", path))
+    if misspelt.is_repeat:
+        return CAMEL_CASE.at(path, f"{wrong} and {right} are one field, set twice. Keep the right value under {right}.")
+    message = f"A2A keys are camelCase, and some clients read no other spelling. Write {right}."
+    return CAMEL_CASE.at(path, message, Edit("rename", path, misspelt.key))
 
 
 def meant_key(key: str, kind: str, owner: Object, table: Table) -> str | None:
@@ -86,29 +91,50 @@ def meant_key(key: str, kind: str, owner: Object, table: Table) -> str | None:
 
 
 def unknown_key(path: Path, kind: str, owner: Object, table: Table) -> Finding:
+    """The finding for the key at `path`, which its `owner`, an object of the type `kind`, should not have."""
     key = str(path[-1])
-    start = f"{kind} has no key {quote(key)}."
-    if table.is_old:
-        meant = meant_key(key, kind, owner, table)
-        return IGNORED_KEY.at(path, f"{start} 0.3 peers ignore it. " + (f'Write "{meant}".' if meant else "Remove it."))
-    if key == "kind" and (kind in _OLD_KIND or kind == "Part"):
-        said = _OLD_KIND.get(kind) or next((name for name in ("text", "data") if name in owner), None)
-        fix = [Edit("remove", path)] if said and owner[key] == said else []
-        return UNKNOWN_KEY.at(path, f'{start} 1.0 dropped the 0.3 "kind": remove it.', *fix)
-    if advice := _ADVICE.get((kind, fold(key))):
-        return UNKNOWN_KEY.at(path, f"{start} {advice}")
+    problem = f"{kind} has no key {quote(key)}."
     meant = meant_key(key, kind, owner, table)
-    if meant and _RENAMED.get((kind, fold(key))) == meant:
-        fix = [Edit("rename", path, meant)] * isinstance(owner[key], table.json_types(table.fields[kind][meant]))
-        return UNKNOWN_KEY.at(path, f'{start} Write "{meant}".', *(fix if meant != "parts" else ()))
-    homes = _CARD_HOMES if kind.startswith("Agent") else {} if kind.endswith(("Scheme", "Flow")) else _TRAFFIC_HOMES
-    home = next((home for name, home in homes.items() if fold(key) in table.spellings[name]), None)
-    if home and key not in _EVERYWHERE:
-        return UNKNOWN_KEY.at(path, f"{start} It belongs {home}." + (f' Or did you mean "{meant}"?' if meant else ""))
-    if meant := meant or closest(key, tuple(table.fields[kind])):
-        return UNKNOWN_KEY.at(path, f'{start} Did you mean "{meant}"?')
+    if table.is_old:
+        advice = f'Write "{meant}".' if meant else "Remove it."
+        return IGNORED_KEY.at(path, f"{problem} 0.3 clients and servers ignore it. {advice}")
+    if key == "kind" and (kind in _OLD_KINDS or kind == "Part"):
+        fix = [Edit("remove", path)] if _has_redundant_kind(owner, kind) else []
+        return UNKNOWN_KEY.at(path, f'{problem} 1.0 dropped the 0.3 "kind": remove it.', *fix)
+    if meant and meant == _RENAMED.get((kind, fold(key))):
+        fix = [Edit("rename", path, meant)] if _can_be_renamed(owner[key], table.fields[kind][meant], table) else []
+        return UNKNOWN_KEY.at(path, f'{problem} Write "{meant}".', *fix)
+    return UNKNOWN_KEY.at(path, f"{problem} {_advice(key, kind, table, meant=meant)}")
+
+
+def _has_redundant_kind(owner: Object, kind: str) -> bool:
+    """Whether "kind" only says what the object is anyway."""
+    actual = _OLD_KINDS.get(kind) or next((name for name in ("text", "data") if name in owner), None)
+    return isinstance(owner["kind"], str) and owner["kind"] == actual
+
+
+def _can_be_renamed(value: Json, new_kind: str, table: Table) -> bool:
+    """Whether the value suits its new key as it is. What stands in "content" is seldom a list of 1.0 parts."""
+    return new_kind != "Part[]" and isinstance(value, table.json_types(new_kind))
+
+
+def _advice(key: str, kind: str, table: Table, *, meant: str | None) -> str:
+    if advice := _ADVICE.get((kind, fold(key))):
+        return advice
+    if home := _home_of(key, kind, table):
+        return f'It belongs {home}. Or did you mean "{meant}"?' if meant else f"It belongs {home}."
+    if similar := meant or closest(key, tuple(table.fields[kind])):
+        return f'Did you mean "{similar}"?'
     if kind.startswith("Agent") and kind != "AgentExtension":
-        return UNKNOWN_KEY.at(path, f"{start} Remove it, or move it into the params of one of capabilities.extensions.")
+        return "Remove it, or move it into the params of one of capabilities.extensions."
     if "metadata" in table.fields[kind]:
-        return UNKNOWN_KEY.at(path, f'{start} Remove it, or move it into "metadata".')
-    return UNKNOWN_KEY.at(path, f"{start} Remove it: the keys here are {listed(table.fields[kind], 'and')}.")
+        return 'Remove it, or move it into "metadata".'
+    return f"Remove it: the keys here are {listed(table.fields[kind], 'and')}."
+
+
+def _home_of(key: str, kind: str, table: Table) -> str | None:
+    """Where a key belongs that a nearby type has, in words."""
+    if key in _KEYS_OF_MANY_TYPES or kind.endswith(("Scheme", "Flow")):
+        return None
+    homes = _CARD_HOMES if kind.startswith("Agent") else _TRAFFIC_HOMES
+    return next((home for name, home in homes.items() if fold(key) in table.spellings[name]), None)
