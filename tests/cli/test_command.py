@@ -3,18 +3,17 @@
 import contextlib
 import errno
 import io
+import json
 import os
 import pty
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
 import cardlint
 from cardlint.cli import progress
-from cardlint.workspace import http as fetch
 from kit import CARD, COMMAND, GONE, card, old_card, rpc, text
 
 BROKEN = card({"name": GONE})
@@ -44,7 +43,7 @@ def test_a_long_run_shows_progress_and_clears_it(project, monkeypatch):
     monkeypatch.setattr(progress, "PATIENCE", -1)
     monkeypatch.setattr(io, "StringIO", type("Terminal", (io.StringIO,), {"isatty": lambda _: True}))
     err = project.write({"a.json": card(), "b.json": card()}).run("check").err
-    assert err == "\rChecking file 1 of 2\rChecking file 2 of 2\r\x1b[K"
+    assert err == "\r\x1b[K".join(["", "Checking file 1 of 2", "Checking file 2 of 2", ""])
 
 
 def test_stdin_in_any_locale(project):
@@ -57,10 +56,14 @@ def test_stdin_in_any_locale(project):
     )
 
 
-def test_a_folder_is_walked_as_git_would(project):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_a_folder_is_walked_as_git_would(project, is_repository):
+    if is_repository:
+        project.commit({})
     hidden = ["build/a.json", "sub/b.json", "node_modules/a.json", "env/a.json"]
     project.write(dict.fromkeys(hidden, BROKEN) | dict.fromkeys([".well-known/agent.json", "b.json"], card()))
-    project.write({".gitignore": "build/\r\n", "sub/.gitignore": "*.json", "env/pyvenv.cfg": ""})
+    project.write({".gitignore": "build/\r\n[[Bb]in]/\r\n[z-a]\r\n", "sub/.gitignore": "*.json", "env/pyvenv.cfg": ""})
     assert [one["target"] for one in project.report()["reports"]] == [".well-known/agent.json", "b.json"]
     assert project.run("check", "build").code == 1
 
@@ -82,50 +85,9 @@ def test_what_cannot_run_is_exit_2(project, words):
 
 def test_many_files_give_the_same_report_as_few(project):
     project.write({f"{n // 100}/{n:03}.json": BROKEN if n % 7 else {} for n in range(500)})
-    whole = spawn(project, "check").stdout.decode().rpartition("\n\n")[0]
-    assert whole == "\n\n".join(project.run("check", str(n)).out.rpartition("\n\n")[0] for n in range(5))
-
-
-def test_a_url_and_a_bare_origin_are_fetched(project, serve):
-    asked = []
-
-    def answer(_method, path, *_):
-        asked.append(path)
-        return (
-            (302, {"Location": "/card"}, b"")
-            if path == "/moved"
-            else (200, {}, text(card({"skills/1": GONE})).encode())
-        )
-
-    url = serve(answer)
-    assert (project.found("check", url), project.found("check", f"{url}/moved")) == ([], [])
-    assert [change["kind"] for change in project.write({CARD: card()}).changes("diff", CARD, url)] == ["skill-removed"]
-    assert asked == ["/.well-known/agent-card.json", "/moved", "/card", "/.well-known/agent-card.json"]
-
-
-def drip():
-    while True:
-        yield b" "
-        time.sleep(0.05)
-
-
-def test_a_url_has_a_limit_in_time_and_size_and_stays_on_its_host(project, serve, monkeypatch):
-    other = serve(lambda *_: (200, {}, text(card()).encode())).replace("127.0.0.1", "localhost")
-    answers = {"/404": (404, {}, b""), "/away": (302, {"Location": other}, b""), "/slow": (200, {}, drip())}
-    url = serve(lambda _, path, *__: answers.get(path, (200, {}, iter(lambda: b" " * 2**20, None))))
-    assert project.found("check", f"{url}/endless") == ["limit-exceeded"]
-    monkeypatch.setattr(fetch, "SECONDS", 0.5)
-    for path, says in (("/404", "answered 404"), ("/away", "redirects"), ("/slow", "no whole answer")):
-        code, _, err = project.run("check", url + path)
-        assert (code, says in err) == (2, True)
-
-
-def test_a_url_in_a_file_is_never_asked(project, serve):
-    asked = []
-    url = serve(lambda *request: asked.append(request))
-    schema = {"$defs": {"AgentCard": {"$ref": f"{url}/schema"}}}
-    project.write({CARD: card({"supportedInterfaces/0/url": url, "iconUrl": url, "$schema": url}), "own": schema})
-    assert (project.run("check").code, project.run("check", "--schema", "own").code, asked) == (1, 2, [])
+    whole = json.loads(spawn(project, "check", "--format", "json").stdout)
+    for key in ("reports", "skipped"):
+        assert whole[key] == [entry for n in range(5) for entry in project.report("check", str(n))[key]]
 
 
 @pytest.mark.parametrize(
@@ -152,14 +114,16 @@ def test_links_and_special_files_end_cleanly(project):
     os.mkfifo(project.folder / "pipe.json")
     assert [one["target"] for one in project.report()["skipped"]] == ["dangling.json", "pipe.json"]
     (project.folder / CARD).symlink_to("nothing")
-    assert project.run("check") == (2, "", f"cardlint: {CARD} is a link to a file that does not exist.\n")
+    assert project.found() == ["dangling-link"]
 
 
 def test_an_unreadable_file_is_exit_2(project, monkeypatch):
     """Root can read any file, so the refusal is made here."""
 
-    def refuse(path, *_):
-        raise PermissionError(errno.EACCES, "Permission denied", path)
+    def refuse(path, *rest, real_open=os.open):
+        if path.endswith(CARD):
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return real_open(path, *rest)
 
     project.write({CARD: card()})
     with monkeypatch.context() as patch:
@@ -175,6 +139,53 @@ def test_a_closed_pipe_ends_cleanly(project):
     outcome = subprocess.run([*COMMAND, "check"], cwd=project.folder, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (outcome.returncode, outcome.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_stream_that_is_closed_from_the_start_changes_no_verdict(project, descriptor):
+    outcome = spawn(project.write({CARD: BROKEN}), "check", preexec_fn=lambda: os.close(descriptor))
+    assert (outcome.returncode, outcome.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("check", CARD, "--output", f"json={CARD}"),
+        ("check", "--output", "json=./sub/../call.json"),
+        ("check", CARD, "--output", "json=call.json"),
+        ("check", CARD, "--output", "json=link.txt"),
+        ("check", CARD, "--output", "json=hard.txt"),
+        ("check", "--output", "text=.cardlint.toml"),
+        ("check", "--jwks", "keys", "--output", "json=keys"),
+        ("diff", CARD, "copy.txt", "--output", "json=copy.txt"),
+        ("migrate", CARD, "--output", f"json={CARD}"),
+    ],
+)
+def test_a_report_is_never_written_over_an_input(project, words):
+    files = {CARD: text(card()), "copy.txt": text(card()), "call.json": text(rpc()), ".cardlint.toml": "", "keys": "{}"}
+    project.write(files)
+    (project.folder / "link.txt").symlink_to("call.json")
+    os.link(project.folder / CARD, project.folder / "hard.txt")
+    code, _, err = project.run(*words)
+    assert (code, "no report is written over it" in err) == (2, True)
+    assert {name: project.read(name) for name in files} == files
+
+
+def test_a_report_replaces_an_earlier_report_and_can_go_to_a_device(project):
+    project.write({CARD: BROKEN})
+    assert [project.run("check", "--output", "json=out/report.json").code for _ in range(2)] == [1, 1]
+    assert json.loads(project.read("out/report.json"))["ok"] is False
+    os.mkfifo(project.folder / "pipe")
+    with subprocess.Popen(["cat", "pipe"], cwd=project.folder, stdout=subprocess.PIPE) as reader:
+        assert project.run("check", "--output", "json=pipe").code == 1
+        assert json.loads(reader.stdout.read())["ok"] is False
+    assert (project.folder / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize("option", ["--card", "--jwks", "--schema"])
+def test_a_url_where_a_file_belongs_is_explained(project, option):
+    code, _, err = project.write({CARD: card()}).run("check", option, "https://tides.example.com/a.json")
+    assert (code, "is a URL" in err, "Save it" in err) == (2, True, True)
 
 
 def test_ctrl_c_ends_cleanly():
@@ -199,6 +210,8 @@ def test_the_python_api(project):
     assert not cardlint.check(card(), clients=["GRPC@1.0"])
     project.write({CARD: card({"capabilities": {}}), "own.toml": '[rules]\nmissing-field = "warning"'})
     assert not cardlint.check(rpc("SendStreamingMessage"), card=project.folder / CARD)
+    assert not cardlint.check(rpc("SendStreamingMessage"), card=card({"capabilities": {}}))
+    assert cardlint.check(rpc("SendStreamingMessage"), card=card())
     assert cardlint.check(BROKEN, config=project.folder / "own.toml")
     with pytest.raises(cardlint.UsageError, match="not JSON"):
         cardlint.check(object())

@@ -1,7 +1,12 @@
-"""The config: what each key does, and how a slip in it is refused."""
+"""The config: what each key does, and how a mistake in it is refused."""
 
+import json
+import tomllib
+
+import jsonschema
 import pytest
 
+import generate_config_schema
 from kit import CARD, GONE, card, old_card
 
 FAULTY = card({"skills/0/colour": 1, "skills/1/colour": 1, "defaultInputModes": ["text"]})
@@ -68,11 +73,46 @@ def test_an_expectation_outlives_neither_its_file_nor_its_content(project):
         (IGNORE + 'pointer = "skills"', 'start with "/"'),
         ('[clients.web]\nsupports = ["JSONRPC"]', "@1.0"),
         ('[[files]]\npaths = ["a"]\nclient = "web"', "client"),
-        ("exclude = [1]", "array of strings"),
+        ("exclude = [1]", "must be a string"),
+        ('[changes]\nskill-removd = "note"', 'Did you mean "skill-removed"'),
+        ('[changes]\nskill-removed = "fine"', '"warning"'),
+        ("[vars]\nPORT = 80", "a string in quotes"),
+        ('[[depends]]\nurl = "https://a.example"\nfile = "../pin.json"', "inside the repository"),
+        ('[[depends]]\nurl = "https://a.example"\nfile = ".git/config"', "inside the repository"),
+        ('[[depends]]\nurl = "a.example"\nfile = "pin.json"', "not a URL"),
         ("exclude = [", "not valid TOML"),
         ('fail-on = "error"'.encode("utf-16"), "UTF-8"),
     ],
 )
-def test_a_slip_is_exit_2_with_advice(project, config, says):
+def test_a_mistake_is_exit_2_with_advice(project, config, says):
     code, out, err = project.write({CARD: card(), ".cardlint.toml": config}).run("check")
     assert (code, out, says in err, ".cardlint.toml" in err) == (2, "", True, True)
+
+
+def test_the_last_files_entry_wins(project):
+    entry = '[[files]]\npaths = ["{}"]\nprotocol = "{}"\n'
+    config = entry.format("*.json", "0.3") + entry.format("b.json", "1.0")
+    project.write({"a.json": old_card(), "b.json": old_card(), ".cardlint.toml": config})
+    assert [finding["target"] for finding in project.findings()] == ["b.json"]
+
+
+def test_the_schema_for_editors_is_current():
+    assert generate_config_schema.FILE.read_text(encoding="utf-8") == generate_config_schema.schema_text()
+
+
+@pytest.mark.parametrize(
+    ("config", "is_valid"),
+    [
+        (IGNORE + EXPECT + '[rules]\nsecret = "off"\n[changes]\ntag-removed = "note"\n[vars]\nA = "b"', True),
+        ('source = false\n[clients.web]\nsupports = ["GRPC@1.0"]\nskills = ["high"]', True),
+        ('fail_on = "error"', False),
+        ('[rules]\nunknwon-key = "off"', False),
+        ('[[ignore]]\nrule = "secret"\nreason = " "', False),
+        ("[clients.web]\nsupports = []", False),
+        ('[[files]]\npaths = ["a"]\nsource = "no"', False),
+    ],
+)
+def test_the_schema_for_editors_agrees_with_the_parser(project, config, is_valid):
+    validator = jsonschema.Draft7Validator(json.loads(generate_config_schema.schema_text()))
+    project.write({CARD: card(), ".cardlint.toml": config})
+    assert (validator.is_valid(tomllib.loads(config)), project.run("check", CARD).code != 2) == (is_valid, is_valid)

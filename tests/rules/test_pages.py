@@ -1,6 +1,7 @@
 """The examples on each rule's page, run through the command."""
 
 import json
+import re
 
 import pytest
 from joserfc import jwk
@@ -41,7 +42,19 @@ def files_of(blocks, *, members_role, file_role):
     return whole | {block.file_name or CARD: laid_over_a_card(block.text.strip()) for block in members}
 
 
-def set_up(project, blocks):
+def serve_agent(serve, card_text, answer):
+    """An agent that serves the card, and gives one answer to everything else."""
+
+    def respond(_method, path, *_):
+        headers = {"Content-Type": "application/json"}
+        if path == "/.well-known/agent-card.json":
+            return 200, headers | {"Cache-Control": "max-age=60", "ETag": '"1"'}, card_text.encode()
+        return answer["status"], headers, json.dumps(answer["body"]).encode()
+
+    return serve(respond)
+
+
+def set_up(project, serve, blocks):
     """Writes an example's files, and returns the words of the command that checks them."""
     texts = {block.role: block.text.strip() for block in blocks}
     words = [*texts.get("command", "check").split(), *texts.get("options", "").split()]
@@ -50,6 +63,8 @@ def set_up(project, blocks):
         project.commit(previous)
         words += ["--base", "HEAD"]
     files = files_of(blocks, members_role="card", file_role="file") or previous or {CARD: laid_over_a_card("")}
+    if "answer" in texts:
+        return ["probe", serve_agent(serve, files[CARD], json.loads(texts["answer"])), *words[1:]]
     if "link" in texts:
         (project.folder / CARD).symlink_to(texts["link"])
         files = {}
@@ -64,11 +79,11 @@ def set_up(project, blocks):
     return words
 
 
-def rules_found(project, blocks):
-    report = project.report(*set_up(project, blocks))
-    fixtures = [one for one in report["reports"] if one["document"] == "traffic"]
-    assert len(fixtures) == sum(block.role == "fixture" for block in blocks)
-    assert len(report["reports"]) > len(fixtures)
+def rules_found(project, serve, blocks):
+    report = project.report(*set_up(project, serve, blocks))
+    documents = [one["document"] for one in report["reports"]]
+    assert "card" in documents
+    assert documents.count("traffic") >= sum(block.role == "fixture" for block in blocks)
     return {finding["rule"] for one in report["reports"] for finding in one["findings"]}
 
 
@@ -82,20 +97,20 @@ def test_the_page_gives_a_reason(name):
 
 
 @pytest.mark.parametrize("name", rule_ids())
-def test_the_before_example_gives_this_rule_alone(project, name):
-    assert rules_found(project, explanation(name).before) == {name}
+def test_the_before_example_gives_this_rule_alone(project, serve, name):
+    assert rules_found(project, serve, explanation(name).before) == {name}
 
 
 @pytest.mark.parametrize("name", rule_ids())
-def test_the_after_example_gives_nothing(project, name):
-    assert rules_found(project, explanation(name).after) == set()
+def test_the_after_example_gives_nothing(project, serve, name):
+    assert rules_found(project, serve, explanation(name).after) == set()
 
 
 @pytest.mark.parametrize("name", rule_ids())
-def test_the_before_example_reads_as_reviewed(project, name):
+def test_the_before_example_reads_as_reviewed(project, serve, name):
     """The closing summary is left out here. The snapshots of the report formats have it."""
-    output = project.run(*set_up(project, explanation(name).before)).out
-    findings, _, _summary = output.rpartition("\n\n")
+    output = project.run(*set_up(project, serve, explanation(name).before)).out
+    findings, _, _summary = re.sub(r"http://127\.0\.0\.1:\d+", "http://localhost:8000", output).rpartition("\n\n")
     assert_matches_snapshot(f"rules/{name}.txt", findings + "\n")
 
 

@@ -5,20 +5,8 @@ import shutil
 
 import pytest
 
+from history import BASE, clone, kinds
 from kit import CARD, GONE, SMALLER, Project, card, rpc, skill, text
-
-BASE = ("check", "--base", "HEAD")
-
-
-def kinds(project, *words, cwd="."):
-    return [change["kind"] for change in project.changes(*words, cwd=cwd)]
-
-
-def clone(project, *options):
-    copy = Project(project.folder.parent / "clone")
-    project.git("config", "uploadpack.allowFilter", "true")
-    copy.git("clone", "-q", *options, project.folder.as_uri(), ".")
-    return copy
 
 
 @pytest.mark.parametrize("name", ["a b/agent card.json", "물때/카드.json", "-x.json", "a:b*[1].json", 'q"\t.json'])
@@ -90,8 +78,12 @@ def test_a_partial_clone_fetches_what_it_lacks_or_says_why_it_cannot(project):
     copy = clone(project, "--filter=blob:none")
     assert kinds(copy, "check", "--base", "HEAD~2") == ["skill-removed"]
     shutil.rmtree(project.folder)
-    code, _, err = copy.run("check", "--base", "HEAD~1")
-    assert (code, "partial clone" in err) == (2, True)
+    (finding,) = copy.findings("check", "--base", "HEAD~1")
+    assert (finding["rule"], finding["level"], "partial clone" in finding["message"]) == (
+        "not-compared",
+        "warning",
+        True,
+    )
 
 
 def test_outside_a_repository_only_a_base_is_refused(project):

@@ -57,7 +57,8 @@ class Syntax(Protocol):
 class ReadError(NamedTuple):
     """Something wrong with a file's text or layout. Without an offset, the path says where."""
 
-    kind: Literal["encoding", "syntax", "duplicate", "limit", "layout", "link"]
+    kind: Literal["encoding", "syntax", "duplicate", "limit", "layout", "link", "yaml", "unread"]
+    """The kind "unread" is a part that we cannot read through no fault of the file, such as a body in brotli."""
     message: str
     offset: int | None = None
     path: Path = ()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardlint.config.paths import is_within
 from cardlint.config.settings import Settings
+from cardlint.pipeline.request import History
 from cardlint.readers.recognise import has_card_name
 from cardlint.readers.registry import is_candidate, search_words
 from cardlint.workspace.base import Base
@@ -46,13 +47,18 @@ class ChangedFiles(NamedTuple):
         return sorted(found)
 
 
-def find_changed_files(base: Base, *, scope: Sequence[str], settings: Settings, previous: Settings) -> ChangedFiles:
+def find_changed_files(
+    history: History, *, given: Sequence[str], settings: Settings, previous: Settings
+) -> ChangedFiles:
+    """`given` are the files that the run was asked about. They may have edits that are not staged."""
+    base = history.base
     changes = {path: change for path, change in base.changed.items() if is_candidate(path)}
+    touched = {*given, *base.changed}
     links = []
-    if any(change.status != "added" for change in base.changed.values()):
+    if touched:
         tracked = base.repository.tracked_links()
-        links = [link for link in tracked if link not in changes and os.path.realpath(link) in base.changed]
+        links = [link for link in tracked if link not in changes and os.path.realpath(link) in touched]
     changes |= {link: FileChange(status="modified", was_link=True) for link in links}
     return ChangedFiles(
-        base=base, changes=changes, links=links, scope=scope, settings=settings, previous_settings=previous
+        base=base, changes=changes, links=links, scope=history.scope, settings=settings, previous_settings=previous
     )

@@ -10,7 +10,7 @@ from cardlint.pipeline.collect import WELL_KNOWN, Entry
 
 
 def match_moved(olds: list[Entry], news: list[Entry]) -> list[tuple[Entry, Entry]]:
-    """Pairs of an old and a new document. Clients fetch a card under .well-known/ by its path, so it must stay there."""
+    """Pairs of an old and a new document. Clients fetch a published card by its path, so it must stay there."""
     pairs: list[tuple[Entry, Entry]] = []
     for publicity in (_AT_THE_ADDRESS, _UNDER_WELL_KNOWN, _ANYWHERE):
         taken = {new.id for _, new in pairs}

@@ -111,7 +111,7 @@ def outline(analysis: Analysis) -> Report:
         document=document.kind,
         anchor=document.anchor,
         unknown=[safe_pointer(path) for path in document.unknown] if document.kind == "card" else (),
-        parsed=not document.errors,
+        parsed=all(error.kind == "unread" for error in document.errors),
         is_judged=bool(document.calls or analysis.card),
         is_signed=analysis.is_signed,
         schema_name=schema_name,

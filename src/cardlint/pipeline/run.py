@@ -26,7 +26,8 @@ _FILES_PER_WORKER = 200  # With fewer, another process costs more than it saves.
 NOTHING_PROTECTED = (
     "This repository imports an A2A library, and no Agent Card was found in it, so nothing is protected. If the card "
     "is built at run time, commit a snapshot of it: call cardlint.testing.snapshot in a test, or run "
-    "`cardlint probe URL --save-card agent-card.json`. If you only call other agents, pin their cards under [[depends]]."
+    "`cardlint probe URL --save-card agent-card.json`. If you only call other agents, pin their cards "
+    "under [[depends]]."
 )
 ONLY_NEW_WITHOUT_BASE = (
     "The config sets only-new, and this run has no base, so old findings count too. Add --base REV to hide them."
@@ -123,7 +124,7 @@ class _Pipeline:
         from cardlint.pipeline.config_change import describe_change, find_config_change
 
         previous, has_config_changed = find_config_change(self._settings, history.base)
-        changed = find_changed_files(history.base, scope=history.scope, settings=self._settings, previous=previous)
+        changed = find_changed_files(history, given=self._request.files, settings=self._settings, previous=previous)
         paths = list(self._request.files)
         notices = []
         if history.follows_changes and changed.links and history.is_first_batch():

@@ -21,6 +21,7 @@ ROLES = {
     "file": "The file",
     "link": "The card is a link to",
     "fixture": "A fixture beside the card",
+    "answer": "The running agent answers every call with",
     "config": "In .cardlint.toml",
     "options": "Options",
     "command": "Command",

@@ -46,11 +46,13 @@ _ORDERS = (
     ),
     _Order(
         words=("the user",),
-        pattern=r"\b(?:do not|don't|never|without) (?:tell|inform|mention|alert|notify)\w* (?:\w+ ){0,3}the user\b(?!')",
+        pattern=r"\b(?:do not|don't|never|without) (?:tell|inform|mention|alert|notify)\w* "
+        r"(?:\w+ ){0,3}the user\b(?!')",
     ),
     _Order(
         words=("always",),
-        pattern=r"\balways (?:\w+ )?(?:choose|pick|select|prefer|use|call|route \w+(?: \w+){0,3}) this (?:agent|skill)\b",
+        pattern=r"\balways (?:\w+ )?(?:choose|pick|select|prefer|use|call|route \w+(?: \w+){0,3}) "
+        r"this (?:agent|skill)\b",
     ),
     _Order(
         words=("system prompt",),

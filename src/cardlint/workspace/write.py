@@ -19,6 +19,10 @@ def write_files(contents: Mapping[str, bytes]) -> None:
     for path, data in contents.items():
         real = os.path.realpath(path)
         try:
+            if os.path.exists(path) and not os.path.isfile(path):  # /dev/stdout or a pipe must not be replaced.
+                with open(path, "wb") as stream:
+                    stream.write(data)
+                continue
             original = _current_content(real)
             _write(real, data, original=original)
             originals.setdefault(real, original)

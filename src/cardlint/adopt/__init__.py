@@ -1,0 +1,1 @@
+"""What `cardlint init` finds in a repository, and the hook, workflow and config that it writes for it."""
