@@ -8,21 +8,23 @@ import re
 
 SUFFIXES = (".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".go", ".java", ".cs")
 
-SEARCH_WORDS = ("AgentCard", "skills", "Skills", "capabilities", "Capabilities")
-"""Every file that can hold a card has one of these: the SDKs' type, or a field that a card's shape needs."""
-
-# A literal with a card's shape also has a field that is A2A's own, in camelCase, PascalCase or snake_case.
+# A literal with a card's shape has a field that is A2A's own, in camelCase, PascalCase or snake_case.
 _OWN_FIELDS = (
-    b"putModes",
-    b"put_modes",
-    b"upportedInterfaces",
-    b"upported_interfaces",
-    b"referredTransport",
-    b"referred_transport",
-    b"ushNotifications",
-    b"ush_notifications",
-    b"treaming",
+    "putModes",
+    "put_modes",
+    "upportedInterfaces",
+    "upported_interfaces",
+    "referredTransport",
+    "referred_transport",
+    "ushNotifications",
+    "ush_notifications",
+    "tateTransitionHistory",
+    "well-known/agent",
 )
+_OWN_FIELD_BYTES = tuple(field.encode() for field in _OWN_FIELDS)
+
+SEARCH_WORDS = ("AgentCard", *_OWN_FIELDS)
+"""Every file that can hold a card has one of these."""
 
 _PYTHON_IMPORT = (
     rb"(?m)^[ \t]*(?:from|import)[ \t]+(?:"
@@ -48,7 +50,7 @@ def might_hold_card(name: str, data: bytes) -> bool:
     # Without their first letter, the two fields are found in either case.
     if b"apabilities" not in data and b"kills" not in data:
         return False
-    return any(field in data for field in _OWN_FIELDS)
+    return any(field in data for field in _OWN_FIELD_BYTES)
 
 
 def imports_a2a(name: str, data: bytes) -> bool:

@@ -1,0 +1,168 @@
+"""Where a program builds cards, and what each is called."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from cardlint.model.wording import fold
+from cardlint.readers.source import recognise
+from cardlint.readers.source.library import CARD, SdkLibrary
+from cardlint.syntax.code import tree
+from cardlint.syntax.code.aliases import Aliases
+from cardlint.syntax.code.changes import Change, only_reads
+from cardlint.syntax.code.evaluate import Evaluator
+from cardlint.syntax.code.names import Names
+from cardlint.syntax.code.tree import Call, Expression, Record, Site
+from cardlint.syntax.code.values import ObjectValue, is_empty, known_text
+
+_DECLARED_CARD = re.compile(r"(?:\w+\.)?(?:A2A)?AgentCard(?:\[\])?")
+_PARTIAL_TYPE = re.compile(r"\b(?:Partial|Omit|Pick|DeepPartial)<|Options|Config|Input|Overrides")
+
+
+class Candidate(NamedTuple):
+    """An object that is the SDK's card, or has a card's shape."""
+
+    site: Site
+    value: ObjectValue
+    is_sdk_type: bool
+
+
+class Finder:
+    def __init__(self, names: Names, aliases: Aliases, evaluator: Evaluator, library: SdkLibrary) -> None:
+        self._names = names
+        self._aliases = aliases
+        self._evaluator = evaluator
+        self._library = library
+
+    def candidates(self, *, serves_card_path: bool) -> list[Candidate]:
+        """In the file's order. With `serves_card_path`, the file mentions the address at which cards are served."""
+        found = []
+        for site in self._names.program.sites:
+            if not self._is_sdk_card(site.expression) and not self._may_be_literal_card(site.expression):
+                continue
+            value = self._evaluator.evaluate(site.expression)
+            if not isinstance(value, ObjectValue):
+                continue
+            is_sdk_type = self._library.name(value.type) == CARD
+            annotation = site.expression.annotation if isinstance(site.expression, Record) else ""
+            is_declared_card = _DECLARED_CARD.fullmatch(annotation or value.type.rpartition(".")[2]) is not None
+            has_shape = recognise.has_card_shape(value, is_declared_card=is_declared_card)
+            if is_sdk_type or (has_shape and (serves_card_path or not recognise.is_snake_case(value))):
+                found.append(Candidate(site, value, is_sdk_type))
+        return sorted(found, key=lambda candidate: candidate.site.expression.start)
+
+    def _is_sdk_card(self, expression: Expression) -> bool:
+        made = expression.callee if isinstance(expression, Call) else getattr(expression, "type", None)
+        return self._library.name(self._names.path(made)) == CARD
+
+    def _may_be_literal_card(self, expression: Expression) -> bool:
+        if not self._library.package.has_literal_cards or not isinstance(expression, Record):
+            return False
+        return any(entry.is_spread or fold(entry.name or "") == "name" for entry in expression.entries)
+
+    def cards(self, candidates: list[Candidate]) -> list[Candidate]:
+        """The candidates that are cards in their own right, and not blanks, parts of other cards, or copies of them."""
+        by_maker = {each.site.expression: each for each in candidates if recognise.says_something(each.value)}
+        dropped = set()
+        changes: dict[Expression, list[Change]] = {}
+        for maker, card in by_maker.items():
+            for source in self._spread_sources(maker):
+                if source not in by_maker:
+                    continue
+                if card.is_sdk_type and not by_maker[source].is_sdk_type:
+                    dropped.add(source)  # It only holds the arguments of the SDK's card.
+                    continue
+                is_copy = not any(fold(key) in ("name", "skills") for key in _own_keys(maker))
+                if is_copy:
+                    dropped.add(maker)
+                changes.setdefault(source, []).extend(_completions(by_maker[source].value, maker, is_copy=is_copy))
+        for maker, user in self._completed_elsewhere(by_maker):
+            changes.setdefault(maker, []).append(Change("complete", user))
+        return [self._changed(card, changes.get(maker)) for maker, card in by_maker.items() if maker not in dropped]
+
+    def _changed(self, card: Candidate, changes: list[Change] | None) -> Candidate:
+        if not changes:
+            return card
+        return card._replace(value=self._evaluator.containers.changed_object(card.value, changes))
+
+    def _spread_sources(self, maker: Expression) -> list[Expression]:
+        entries = maker.entries if isinstance(maker, Record | Call) else []
+        return [target.maker for entry in entries if entry.is_spread for target in self._aliases.targets(entry.value)]
+
+    def _completed_elsewhere(self, cards: dict[Expression, Candidate]) -> list[tuple[Expression, Expression]]:
+        """The plain literals that are only a start of a card: declared as partial, or handed to a framework."""
+        found: list[tuple[Expression, Expression]] = []
+        for expression, _ in self._names.program.sites:
+            if expression in cards and isinstance(expression, Record) and _PARTIAL_TYPE.search(expression.annotation):
+                found.append((expression, tree.Opaque("partial")))
+            if not isinstance(expression, Call):
+                continue
+            if self._library.owns(self._names.path(expression.callee)):
+                continue
+            for entry in expression.entries:
+                # `new Server({card: {…}})` may well fill in defaults, though `response.json({…})` does not.
+                handed = [inner.value for inner in entry.value.entries] if isinstance(entry.value, Record) else []
+                if not only_reads(expression) or tree.last_name(expression.callee).endswith("Server"):
+                    handed.append(entry.value)
+                found += [(each, expression.callee) for each in handed if each in cards and not cards[each].is_sdk_type]
+        return found
+
+    def declared_cards(self) -> list[Site]:
+        """The variables and functions that are declared to hold the SDK's card, whatever their values are."""
+        return [site for site in self._names.program.declared_types if self._is_card_type(site.expression)]
+
+    def _is_card_type(self, declared: Expression) -> bool:
+        return self._library.name(self._names.path(declared)) == CARD or tree.last_name(declared) == CARD
+
+    def loaded_cards(self) -> list[Site]:
+        """The calls of a method of the SDK's card, such as `AgentCard.model_validate_json(text)`."""
+        return [
+            site
+            for site in self._names.program.sites
+            if isinstance(site.expression, Call)
+            and self._library.name(self._names.path(site.expression.callee)).startswith(CARD + ".")
+        ]
+
+
+def _own_keys(maker: Expression) -> list[str]:
+    return [entry.name for entry in maker.entries if entry.name] if isinstance(maker, Record | Call) else []
+
+
+def _completions(source: ObjectValue, maker: Expression, *, is_copy: bool) -> list[Change]:
+    """What an object that spreads a card does to it. A copy is served in its place; any other may fill its gaps."""
+    fields = recognise.members(source)
+    keys = _own_keys(maker)
+    changed = [key for key in keys if is_copy or fold(key) not in fields or is_empty(fields[fold(key)])]
+    entries = maker.entries if isinstance(maker, Record | Call) else []
+    changes = [Change("set", entry.value, entry.name) for entry in entries if entry.name and entry.name in changed]
+    if sum(entry.is_spread for entry in entries) > 1:
+        changes.append(Change("complete", tree.Opaque("spread")))
+    return changes
+
+
+def short_anchor(site: Site) -> str:
+    return site.names[-1] if site.names else "card"
+
+
+def anchors(cards: list[Candidate]) -> list[str]:
+    """A name for each card that is unique in its file.
+
+    It is the card's variable or function. Cards that share one get what stands around it, then their own names, and
+    last a number.
+    """
+    chosen = [short_anchor(card.site) for card in cards]
+    qualified = [".".join(card.site.names) or "card" for card in cards]
+    named = [f"{anchor}[{_card_name(card)}]" for anchor, card in zip(qualified, cards, strict=True)]
+    for longer in (qualified, named):
+        counts = Counter(chosen)
+        chosen = [anchor if counts[anchor] == 1 else longer[index] for index, anchor in enumerate(chosen)]
+    seen: Counter[str] = Counter()
+    for index, anchor in enumerate(chosen):
+        seen[anchor] += 1
+        chosen[index] = anchor.removesuffix("[]") + (f"#{seen[anchor]}" if seen[anchor] > 1 else "")
+    return chosen
+
+
+def _card_name(card: Candidate) -> str:
+    name = known_text(recognise.members(card.value).get("name")) or ""
+    return " ".join(re.findall(r"\w+", name))[:40]

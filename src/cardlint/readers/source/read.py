@@ -1,0 +1,94 @@
+"""A source file to the cards that it builds."""
+
+import codecs
+import re
+
+from cardlint.model.document import Document, Reading, ReadOptions
+from cardlint.model.unknown import unknown_paths
+from cardlint.readers.source import marks, recognise
+from cardlint.readers.source.find import Candidate, Finder, anchors, short_anchor
+from cardlint.readers.source.library import SdkLibrary, library_for
+from cardlint.readers.source.mirror import add_mirror
+from cardlint.readers.source.positions import CodeSyntax
+from cardlint.readers.source.wire import Budget, Serializer, Style
+from cardlint.syntax.code.aliases import Aliases
+from cardlint.syntax.code.changes import find_changes
+from cardlint.syntax.code.evaluate import Evaluator
+from cardlint.syntax.code.names import Names
+from cardlint.syntax.code.parse import LANGUAGES, UnreadableSource, parse
+from cardlint.syntax.code.tree import Program
+
+# A file that cannot be read is only worth a note if it seems to build a card, and does not just use the word.
+_BUILDS_CARD = re.compile(
+    rb"AgentCard(?:\(|\{|\.[Bb]uilder|\s*=\s*\{)|new AgentCard\b|putModes\W?\s*[:=(]|put_modes\W?\s*[:=]"
+    rb"|upportedInterfaces\W?\s*[:=(]|ushNotifications\W?\s*[:=(]"
+)
+
+
+def read_source(name: str, data: bytes, options: ReadOptions) -> Reading:
+    """The cards of a file for which `marks.might_hold_card` is true."""
+    try:
+        reading = _read(name, data.removeprefix(codecs.BOM_UTF8), options)
+    except UnreadableSource as error:
+        builds_card = _BUILDS_CARD.search(data.replace(b"\0", b"")) is not None
+        reading = Reading(problem=f"This file {error}, so no card in it was read." if builds_card else "")
+    return reading._replace(imports_a2a=marks.imports_a2a(name, data))
+
+
+def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
+    try:
+        text = source.decode()
+    except UnicodeDecodeError:
+        raise UnreadableSource("is not in UTF-8") from None
+    suffix = name[name.rfind(".") :].lower()
+    library = library_for(LANGUAGES[suffix])
+    program = parse(source, suffix)
+    if suffix == ".cs":
+        _assume_global_using(program)
+    names = Names(program, library)
+    names.record_assignments()
+    aliases = Aliases(names)
+    evaluator = Evaluator(names, find_changes(names, aliases), options.variables)
+    finder = Finder(names, aliases, evaluator, library)
+    candidates = finder.candidates(serves_card_path=".well-known/agent" in text)
+    cards = finder.cards(candidates)
+
+    budget = Budget()
+    documents = []
+    for card, anchor in zip(cards, anchors(cards), strict=True):
+        style = _style(card)
+        uses_sdk = style == "sdk" or "@a2a-js/sdk" in text
+        is_old = _is_old(card, library)
+        serializer = Serializer(evaluator, library, budget, style=style, is_old=is_old, uses_sdk=uses_sdk)
+        value = serializer.card(card.value)
+        if not isinstance(value, dict):
+            continue
+        supplied = serializer.supplied
+        if style == "sdk" and library.package.adds_mirror and not is_old:
+            supplied += add_mirror(value)
+        syntax = CodeSyntax(text, source, serializer.places)
+        unknown = list(unknown_paths(value))
+        documents.append(Document(name, kind="card", value=value, syntax=syntax, anchor=anchor, unknown=unknown))
+
+    holders = [each.site for each in candidates] + finder.loaded_cards() + finder.declared_cards()
+    readable = {holder for card in cards for holder in card.site.names} | {each.anchor for each in documents}
+    unreadable = {anchor for site in holders for anchor in (short_anchor(site), ".".join(site.names)) if anchor}
+    unreadable -= readable | {".".join(card.site.names) for card in cards}
+    return Reading(documents, unreadable_anchors=sorted(unreadable))
+
+
+def _assume_global_using(program: Program) -> None:
+    """A C# file that imports no other library can only get the SDK's types from a `global using` in another file."""
+    if all(module.partition(".")[0] in ("System", "Microsoft") for module in program.wildcard_imports):
+        program.wildcard_imports.append("A2A")
+
+
+def _style(card: Candidate) -> Style:
+    if card.is_sdk_type:
+        return "sdk"
+    return "struct" if card.value.type else "literal"
+
+
+def _is_old(card: Candidate, library: SdkLibrary) -> bool:
+    is_old = recognise.is_old(card.value)
+    return library.is_old(card.value.type) if is_old is None else is_old

@@ -1,0 +1,135 @@
+"""What other code of the file may do to a list or an object after it is made."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from cardlint.syntax.code import tree
+from cardlint.syntax.code.aliases import Aliases
+from cardlint.syntax.code.names import Names
+from cardlint.syntax.code.tree import Call, Entry, Expression, Member, Record
+
+_APPENDS = frozenset({"append", "extend", "push", "add", "addall", "addrange", "addlast"})
+_PREPENDS = frozenset({"unshift", "insert", "insertrange", "addfirst"})
+_KEYED = frozenset({"pop", "remove", "put", "putifabsent", "set", "setdefault", "tryadd", "delete", "clearfield"})
+_MERGES = frozenset({"update", "putall", "mergefrom", "copyfrom"})
+_REWRITES = frozenset(
+    {"clear", "sort", "reverse", "splice", "shift", "popitem", "fill", "replaceall"}
+    | {"removeat", "removeall", "removeif", "removerange", "retainall"}
+)
+_KEYED_FUNCTIONS = ("setattr", "delattr", "delete", "Reflect.set", "Object.defineProperty")
+_CHANGING_VERB = re.compile(
+    r"(?i)_*(add|append|apply|attach|augment|complete|configure|customi[sz]e|decorate|enrich|ensure|extend|fill|inject"
+    r"|merge|modify|mutate|normali[sz]e|patch|populate|parsedict|update)"
+)
+_READING_WORD = re.compile(
+    r"(?i)json|print|log|debug|info|warn|error|send|write|encode|marshal|dump|stringify|respon|serve|run|start|listen"
+    r"|handle|route|mount|valid|assert|main"
+)
+
+
+class Change(NamedTuple):
+    """One thing that may happen to a list or an object.
+
+    "set" gives the member `key` another value, or removes it. "append" and "prepend" add items. "complete" may add
+    anything and fill in what is empty. "rewrite" may do anything at all.
+    """
+
+    kind: Literal["set", "append", "prepend", "complete", "rewrite"]
+    cause: Expression
+    key: str = ""
+
+
+Changes = dict[Expression, list[Change]]
+
+
+def find_changes(names: Names, aliases: Aliases) -> Changes:
+    """The changes to each list and object, by the expression that makes it."""
+    changes: Changes = {}
+    for subject, change in _all_changes(names, aliases):
+        for maker, absent_key in aliases.targets(subject):
+            if absent_key is None:
+                changes.setdefault(maker, []).append(change)
+            elif change.kind != "complete":
+                changes.setdefault(maker, []).append(Change("set", change.cause, absent_key))
+    return changes
+
+
+def _all_changes(names: Names, aliases: Aliases) -> Iterator[tuple[Expression, Change]]:
+    for target, value in names.program.assignments:
+        if isinstance(target, Member):
+            yield target.owner, _set(target.key, value)
+    for call, _ in names.program.sites:
+        if not isinstance(call, Call):
+            continue
+        if isinstance(call.callee, Member):
+            owner = call.callee.owner
+            is_builder = any(isinstance(maker, Record) and maker.is_builder for maker, _ in aliases.targets(owner))
+            for change in _by_method(call, is_builder=is_builder):
+                yield owner, change
+        yield from _to_arguments(call, names)
+
+
+def _set(key: Expression, cause: Expression) -> Change:
+    name = tree.constant_text(key)
+    return Change("rewrite", cause) if name is None else Change("set", cause, name)
+
+
+def _by_method(call: Call, *, is_builder: bool) -> Iterator[Change]:
+    """What a method does to the object that it is called on."""
+    written = tree.last_name(call.callee)
+    method = written.lower()
+    arguments = tree.Opaque(method, [entry.value for entry in call.entries])
+    if is_builder and call.entries:
+        yield Change("set", arguments, written)
+    elif method in _KEYED or (method == "add" and len(call.entries) == 2 and call.entries[0].key is None):
+        yield _set(call.entries[0].value, arguments) if call.entries else Change("rewrite", arguments)
+    elif method in _APPENDS:
+        yield Change("append", arguments)
+    elif method in _PREPENDS:
+        yield Change("prepend", arguments)
+    elif method in _MERGES:
+        yield from _by_merging(call.entries)
+    elif method in _REWRITES:
+        yield Change("rewrite", arguments)
+    elif method.startswith("set") and call.entries:
+        yield Change("set", arguments, written[3:].lstrip("_"))
+    elif _CHANGING_VERB.match(method):
+        yield Change("complete", arguments)
+
+
+def _by_merging(sources: list[Entry]) -> Iterator[Change]:
+    for source in sources:
+        entries = source.value.entries if source.key is None and isinstance(source.value, Record) else [source]
+        for entry in entries:
+            yield _set(entry.key, entry.value) if entry.key else Change("rewrite", entry.value)
+
+
+def _to_arguments(call: Call, names: Names) -> Iterator[tuple[Expression, Change]]:
+    """What a function may do to its arguments. The changes that one of this file makes are found in its own body."""
+    if not call.entries:
+        return
+    path, first = names.path(call.callee), call.entries[0].value
+    if path == "Object.assign":
+        for change in _by_merging(call.entries[1:]):
+            yield first, change
+    elif path in _KEYED_FUNCTIONS and len(call.entries) > 1:
+        yield first, _set(call.entries[1].value, call.entries[-1].value)
+    elif not names.library.owns(path) and not names.function(call) and _may_change_arguments(call):
+        for entry in call.entries:
+            yield entry.value, Change("complete", call.callee)
+
+
+def _may_change_arguments(call: Call) -> bool:
+    """A guess from the name and the use of a function that we cannot see."""
+    name = tree.last_name(call.callee)
+    if name.lower() in _APPENDS | _PREPENDS | _KEYED | _MERGES:
+        return False
+    if name.lower() in ("unmarshal", "decode"):
+        return True
+    return not only_reads(call) and (call.is_statement or _CHANGING_VERB.match(name) is not None)
+
+
+def only_reads(call: Call) -> bool:
+    """Whether a function's name says that it prints, sends or serves what it is given."""
+    return _READING_WORD.search(tree.last_name(call.callee)) is not None

@@ -1,0 +1,40 @@
+"""A source file to its Program."""
+
+from importlib import import_module
+
+from tree_sitter import Language, Node, Parser
+
+from cardlint.syntax.code.frontend import FrontEnd
+from cardlint.syntax.code.tree import Program
+
+LANGUAGES = {
+    ".py": "python",
+    ".go": "go",
+    ".java": "java",
+    ".cs": "csharp",
+    **dict.fromkeys((".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"), "javascript"),
+}
+MAX_SOURCE_BYTES = 1024 * 1024
+
+
+class UnreadableSource(Exception):
+    """The file cannot be read. The message says why, and has the file as its subject: "does not parse"."""
+
+
+def parse(source: bytes, suffix: str) -> Program:
+    """The program in UTF-8 source. Only the grammar of its own language is loaded."""
+    if len(source) > MAX_SOURCE_BYTES:
+        raise UnreadableSource("is larger than 1 MiB, the limit for source code")
+    front_end: FrontEnd = import_module(f"cardlint.syntax.code.languages.{LANGUAGES[suffix]}").FRONT_END(source)
+    root = Parser(Language(front_end.grammars[suffix])).parse(source).root_node
+    if root.has_error:
+        line = source.count(b"\n", 0, _first_error(root).start_byte) + 1
+        raise UnreadableSource(f"does not parse near line {line}")
+    front_end.read(root)
+    return front_end.program
+
+
+def _first_error(node: Node) -> Node:
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node
