@@ -1,0 +1,158 @@
+"""No commit can take a card out of the diff's sight."""
+
+import pytest
+
+from history import BASE, CONFIG, clone, kinds, results, stage
+from kit import CARD, FIRST, GONE, SMALLER, card, skill, text
+
+SERVED = f".well-known/{CARD}"
+EXCLUDE = f'exclude = ["{CARD}"]'
+PIN = f'[[depends]]\nurl = "https://tides.example.com"\nfile = "{CARD}"'
+
+
+def link(project, name, target):
+    (project.folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (project.folder / name).symlink_to(target)
+
+
+@pytest.fixture(params=["hook", "check"])
+def run_on(request, project):
+    """Stages an edit, and gives what the hook or `check --base` says about it."""
+
+    def run(files):
+        hook = stage(project, files)
+        return results(project, *(hook if request.param == "hook" else BASE))
+
+    return run
+
+
+def test_a_card_that_moves_to_an_excluded_folder_is_removed(project, run_on):
+    project.commit({CARD: card(), CONFIG: 'exclude = ["archive/"]'})
+    assert run_on({CARD: GONE, f"archive/{CARD}": card()}) == [f"{CARD} error card-removed"]
+
+
+def test_a_card_that_moves_to_a_folder_excluded_in_the_same_commit_is_removed(project, run_on):
+    project.commit({CARD: card()})
+    edit = {CARD: GONE, f"archive/{CARD}": card(), CONFIG: 'exclude = ["archive/"]'}
+    assert run_on(edit) == [f"{CARD} error card-removed"]
+
+
+def test_a_card_that_moves_out_of_the_paths_is_removed(project):
+    project.commit({f"a/{CARD}": card(), "a/README": ""})
+    stage(project, {f"a/{CARD}": GONE, f"b/{CARD}": card()})
+    assert (kinds(project, *BASE, "a"), kinds(project, *BASE)) == (["card-removed"], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_removed"),
+    [
+        (SERVED, "old/tides.json", True),
+        (SERVED, ".well-known/tides.json", True),
+        (SERVED, f"public/{SERVED}", False),
+        (".well-known/agent.json", SERVED, False),
+        (CARD, SERVED, False),
+    ],
+)
+def test_a_published_card_must_stay_at_its_address(project, run_on, old, new, is_removed):
+    project.commit({old: card()})
+    assert (f"{old} error card-removed" in run_on({old: GONE, new: card()})) == is_removed
+
+
+@pytest.mark.parametrize("config", [EXCLUDE, PIN])
+def test_the_commit_that_gives_a_card_up_is_still_compared(project, run_on, config):
+    project.commit({CARD: card()})
+    note = f"{CARD} note no-longer-guarded"
+    assert run_on({CONFIG: config}) == [note]
+    assert run_on({CARD: SMALLER}) == [note, f"{CARD} error skill-removed"]
+    assert run_on({CARD: GONE}) == [f"{CARD} error card-removed"]
+
+
+def test_a_card_that_was_excluded_at_the_base_is_left_alone(project):
+    project.commit({CARD: card(), CONFIG: EXCLUDE})
+    assert results(project, *stage(project, {CARD: SMALLER})) == []
+    assert results(project, *stage(project, {CARD: GONE, CONFIG: ""})) == []
+
+
+def test_ending_a_dependency_removes_no_card_of_ours(project):
+    project.commit({CARD: card(), CONFIG: PIN})
+    assert results(project, *stage(project, {CARD: GONE, CONFIG: ""})) == []
+
+
+def test_a_tracked_card_counts_whatever_gitignore_says(project, run_on):
+    project.commit({f"build/{CARD}": card()})
+    edit = {f"build/{CARD}": SMALLER, ".gitignore": "build/", "build/untracked.json": card({"name": GONE})}
+    assert run_on(edit) == [f"build/{CARD} error skill-removed"]
+
+
+@pytest.mark.parametrize("name", [CARD, "tides.json"])
+def test_a_card_that_never_parsed_cannot_be_deleted_unseen(project, run_on, name):
+    project.commit({name: text(card()) + ","})
+    assert run_on({name: GONE}) == [f"{name} error card-removed"]
+    assert run_on({f"moved/{name}": card()}) == [f"moved/{name} note not-compared"]
+
+
+def test_a_file_that_was_only_named_like_a_card_can_go(project):
+    project.commit({CARD: {"tools": []}})
+    assert results(project, *stage(project, {CARD: GONE})) == []
+
+
+def test_a_link_that_is_left_dangling_is_an_error(project, run_on):
+    link(project, SERVED, "../cards/tides.json")
+    project.commit({"cards/tides.json": card()})
+    assert run_on({"cards/tides.json": GONE, "cards/harbour.json": card()}) == [f"{SERVED} error dangling-link"]
+
+
+def test_a_link_is_compared_when_its_target_has_another_suffix(project, run_on):
+    link(project, "tides.json", "tides.json.in")
+    project.commit({"tides.json.in": card()})
+    assert run_on({"tides.json.in": SMALLER}) == ["tides.json error skill-removed"]
+    assert run_on({"tides.json.in": GONE}) == ["tides.json error card-removed"]
+
+
+def test_a_deleted_link_is_a_removed_card(project, run_on):
+    link(project, "tides.json", "tides.txt")
+    project.commit({"tides.txt": card()})
+    assert run_on({"tides.json": GONE}) == ["tides.json error card-removed"]
+
+
+@pytest.mark.parametrize("command", [BASE, ("hook",)])
+def test_a_card_named_through_a_linked_folder_is_compared(project, command):
+    project.commit({CARD: card()})
+    stage(project, {CARD: SMALLER})
+    outside = project.folder.parent / "shortcut"
+    outside.symlink_to(project.folder)
+    assert results(project, *command, str(outside / CARD)) == [f"{CARD} error skill-removed"]
+
+
+@pytest.mark.parametrize("command", ["check", "hook"])
+def test_a_card_outside_a_sparse_checkout_is_compared(project, command):
+    project.commit({f"agents/{CARD}": card(), "docs/README": ""})
+    project.commit({f"agents/{CARD}": SMALLER})
+    copy = clone(project)
+    copy.git("sparse-checkout", "set", "docs")
+    assert not (copy.folder / "agents").exists()
+    assert results(copy, command, "--base", "HEAD~1") == [f"agents/{CARD} error skill-removed"]
+
+
+@pytest.mark.parametrize("name", [CARD, "tides.json"])
+def test_a_previous_version_behind_a_filter_is_a_warning(project, run_on, name):
+    project.commit({".gitattributes": "*.json filter=rot13"})
+    for step in ("clean", "smudge"):
+        project.git("config", f"filter.rot13.{step}", "tr a-zA-Z n-za-mN-ZA-M")
+    project.commit({name: card()})
+    assert results(project, *BASE) == []
+    assert run_on({name: SMALLER}) == [f"{name} warning not-compared"]
+
+
+def test_a_rename_is_followed_by_the_url_alone(project, run_on):
+    other = card({"name": "Moon", "skills": [skill("phase")], f"{FIRST}/url": "https://moon.example.com"})
+    project.commit({"a.json": card()})
+    found = run_on({"a.json": GONE, "b.json": other, "c.json": card({"name": "Harbour", "skills/+": skill("neap")})})
+    assert found == ["b.json note card-added", "c.json warning name-changed", "c.json note skill-added"]
+
+
+def test_only_new_does_not_hide_a_new_bad_value_at_an_old_path(project):
+    project.commit({CARD: card({"capabilities/pushNotifications": "no", "defaultInputModes/+": "words"})})
+    edit = card({"capabilities/pushNotifications": "yes", "defaultInputModes/+": "prose"})
+    expected = ["media-type /defaultInputModes/1", "wrong-type /capabilities/pushNotifications"]
+    assert project.write({CARD: edit}).found(*BASE, "--only-new") == expected
