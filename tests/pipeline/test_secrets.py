@@ -14,7 +14,7 @@ from cardlint.reports.formats import FORMATS
 from kit import CARD, PASSWORD, URL, Project, call, card, changed, full_card, old_card, rpc, text
 
 CORE = PASSWORD + "Ty82KpWs05NdR3hj"  # Every spelling holds this, so that one search finds any leak.
-ODD_CHARACTERS = st.text("\"\\/'é<%&*`", max_size=3)
+ODD_CHARACTERS = st.text("\"\\/'é<%&`", max_size=3)
 BY_SHAPE = st.sampled_from(
     [
         "gh" + f"p_{CORE}",

@@ -32,6 +32,7 @@ def test_a_shallow_clone_that_hides_the_base_says_so(project):
     project.commit({CARD: card()})
     project.git("checkout", "-qb", "topic")
     project.commit({CARD: SMALLER})
+    project.git("checkout", "-q", "main")
     copy = clone(project, "--depth=1", "--branch=topic")
     assert results(copy, *stage(copy, {"notes.txt": "x"})) == []
     (finding,) = copy.findings(*stage(copy, {CARD: SMALLER | {"description": "Tides."}}))

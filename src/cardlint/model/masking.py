@@ -132,8 +132,7 @@ def _masked_object(members: dict[str, Json], credential_name: str) -> dict[str, 
     private = secrets.private_members(members)
     copy = {}
     for key, member in members.items():
-        # A header is often written as a pair: {"name": "Authorization", "value": …}
-        name = members["name"] if key == "value" and isinstance(members.get("name"), str) else str(key)
+        name = secrets.name_of_member(members, str(key))
         is_named = secrets.names_a_credential(name, header=True)
         is_text_or_number = isinstance(member, str | int | float) and not isinstance(member, bool)
         if key in private or (is_named and is_text_or_number):

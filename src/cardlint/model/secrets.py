@@ -114,6 +114,12 @@ def names_a_credential(name: str, header: bool = False) -> bool:
     return re.search(rf"(?:{_NAMES}|-key|-auth)$" if header else rf"(?:{_NAMES})$", name) is not None
 
 
+def name_of_member(owner: Json, key: str) -> str:
+    """What a member is called. A header is often written as a pair: {"name": "Authorization", "value": …}."""
+    name = dict.get(owner, "name") if key == "value" and isinstance(owner, dict) else None
+    return name if isinstance(name, str) else key
+
+
 def without_scheme(value: str) -> str:
     """A credential without the Bearer or the like before it."""
     scheme, _, rest = value.strip().partition(" ")
@@ -125,7 +131,9 @@ def is_credential(name: str, value: str) -> bool:
     if value.strip().lower().startswith("basic "):
         return not is_dummy(_basic_password(without_scheme(value)))
     value = without_scheme(value).replace("; ", ";")
-    if len(value) < 8 or " " in value or not value.isascii() or value.startswith(("http:", "https:", "0x")):
+    if len(value) < 8 or " " in value or value.startswith(("http:", "https:", "0x")):
+        return False
+    if not value.isascii() and not re.search(r"[A-Za-z0-9]{16}", value):  # Some scripts write prose with no spaces.
         return False
     return ("passw" in name.lower() or re.search(_LOOKS_RANDOM, value) is not None) and not is_dummy(value)
 

@@ -8,7 +8,7 @@ from cardlint.model import secrets
 from cardlint.model.any_word import AnyWord
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.unknown import Unknown
-from cardlint.model.values import Json, Node, Path, walk
+from cardlint.model.values import Json, Node, Path, value_at, walk
 from cardlint.model.wording import quote
 from cardlint.rules.parsing import INVALID_ENCODING
 
@@ -93,9 +93,12 @@ def check_strings(root: Node, is_card: bool) -> Iterator[Finding]:
         if len(key) >= _SHORTEST_TOKEN and (found := secrets.find_secrets(key)):
             yield secret(path, f"{found[0].kind} as its key", found[0].text)
         if len(text) >= _SHORTEST_CREDENTIAL:
+            name = (
+                secrets.name_of_member(value_at(root.value, path[len(root.path) : -1]), key) if key == "value" else key
+            )
             describes_a_scope = path[-2:-1] == ("scopes",)
-            is_credential = not describes_a_scope and secrets.names_a_credential(key)
-            yield from check_named_value(key, Node(text, path), is_credential)
+            is_credential = not describes_a_scope and secrets.names_a_credential(name)
+            yield from check_named_value(name, Node(text, path), is_credential)
         yield from _check_characters(f"{key} {text}", path, is_card=is_card)
         if is_card and (order := _order_in(text.lower())):
             message = f"{quote(order)} is an order to the model that reads this card. Say what the agent does instead."
