@@ -81,6 +81,8 @@ class Document(NamedTuple):
     calls: "Sequence[Call]" = ()
     variables: Sequence[tuple[str, Node]] = ()
     """The variables that a fixture defines."""
+    supplied: Sequence[Path] = ()
+    """In code, the paths whose values the SDK chose of its own accord. A fault there is not the author's."""
 
 
 class ReadOptions(NamedTuple):

@@ -9,13 +9,13 @@ from cardlint.config.settings import Settings
 from cardlint.model.findings import Finding
 from cardlint.model.guard import known_items, peek
 from cardlint.model.masking import hiding
-from cardlint.model.values import Json, UsageError
+from cardlint.model.values import Json, Path, UsageError
 from cardlint.pipeline.collect import OLD_ADDRESS, WELL_KNOWN, Entry
 from cardlint.rules.card.check import check_card_document
 from cardlint.rules.settings import RuleSettings
 from cardlint.spec.addresses import address
-from cardlint.spec.bundle import SchemaError, own_bundle
 from cardlint.spec.card import Card
+from cardlint.spec.schema import SchemaError, own_schema
 from cardlint.syntax.json.parse import parse
 from cardlint.workspace.given import Given
 from cardlint.workspace.tree import Tree, name_of, read_required
@@ -55,7 +55,7 @@ def load_rule_settings(settings: Settings, tree: Tree, *, wants_schema_errors: b
         keys = KeySet(name_of(checking.jwks), _read_json(tree, checking.jwks))
     return RuleSettings(
         checks_as_0_3=checking.protocol == "0.3",
-        bundle=own_bundle(name_of(checking.schema), _read_json(tree, checking.schema)) if checking.schema else None,
+        bundle=own_schema(name_of(checking.schema), _read_json(tree, checking.schema)) if checking.schema else None,
         wants_schema_errors=wants_schema_errors,
         keys=keys,
         require_signature=checking.require_signature,
@@ -72,6 +72,13 @@ def _read_json(tree: Tree, path: str) -> Json:
     if errors:
         raise UsageError(f"{name_of(path)} is not valid JSON. {errors[0].message}")
     return value
+
+
+def _is_the_authors(finding: Finding, supplied: Sequence[Path]) -> bool:
+    """That a card is 0.x, or cannot serve a client, is worth saying whoever wrote the value."""
+    if finding.rule.id == "legacy-card" or finding.rule.layer == "capability":
+        return True
+    return not any(finding.path[: len(path)] == path for path in supplied)
 
 
 class Analyser:
@@ -110,6 +117,8 @@ class Analyser:
         if entry.is_card:
             settings = self._card_settings(entry)
             card, findings, schema_errors = check_card_document(entry.document, settings)
+            if entry.document.supplied:
+                findings = [finding for finding in findings if _is_the_authors(finding, entry.document.supplied)]
             return Analysis(entry=entry, settings=settings, findings=findings, card=card, schema_errors=schema_errors)
         from cardlint.rules.traffic.check import check_traffic
 

@@ -7,14 +7,14 @@ from cardlint.spec.clients import Client
 
 if TYPE_CHECKING:
     from cardlint.rules.card.verification import KeySet
-    from cardlint.spec.bundle import Bundle
     from cardlint.spec.card import Card
+    from cardlint.spec.schema import Schema
 
 
 class RuleSettings(NamedTuple):
     checks_as_0_3: bool = False
     """The user stays on A2A 0.3 for this file."""
-    bundle: "Bundle | None" = None
+    bundle: "Schema | None" = None
     """The user's own schema, if there is one."""
     wants_schema_errors: bool = False
     """Also give the schema's own verdict on the text as it is written, for the JSON report."""

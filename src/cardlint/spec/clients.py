@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardlint.model.values import UsageError
 from cardlint.model.wording import listed, quote
-from cardlint.spec import terms
+from cardlint.spec import terms, versions
 
 
 class BindingVersion(NamedTuple):
@@ -35,7 +35,7 @@ class Client(NamedTuple):
 
 def parse_binding_version(text: str) -> BindingVersion:
     name, _, version = text.rpartition("@")
-    major_minor = terms.major_minor(version)
+    major_minor = versions.major_minor(version)
     if not name or not major_minor:
         raise UsageError(f"{quote(text)} is not a binding and version. Write it like JSONRPC@1.0.")
     return BindingVersion(binding=terms.binding(name), version=major_minor)
