@@ -104,7 +104,7 @@ class Finder:
                 handed = [inner.value for inner in entry.value.entries] if isinstance(entry.value, Record) else []
                 if not only_reads(expression) or tree.last_name(expression.callee).endswith("Server"):
                     handed.append(entry.value)
-                found += [(each, expression.callee) for each in handed if each in cards and not cards[each].is_sdk_type]
+                found += [(each, expression.callee) for each in handed if each in cards and not cards[each].value.type]
         return found
 
     def declared_cards(self) -> list[Site]:
@@ -141,7 +141,8 @@ def _completions(source: ObjectValue, maker: Expression, *, is_copy: bool) -> li
 
 
 def short_anchor(site: Site) -> str:
-    return site.names[-1] if site.names else "card"
+    names = [name for name in site.names if name not in ("builder", "_")]
+    return names[-1] if names else "card"
 
 
 def anchors(cards: list[Candidate]) -> list[str]:

@@ -27,7 +27,7 @@ SEARCH_WORDS = ("AgentCard", *_OWN_FIELDS)
 """Every file that can hold a card has one of these."""
 
 _PYTHON_IMPORT = (
-    rb"(?m)^[ \t]*(?:from|import)[ \t]+(?:"
+    rb"(?:from|import) (?:"
     rb"(?:a2a|fasta2a|python_a2a|a2a_server)\b"
     rb"|(?:google\.adk|strands|agent_framework|agno|beeai_framework|crewai|autogen)[\w.]*[._]a2a\b)"
     rb"|\.to_a2a\("
@@ -36,25 +36,31 @@ _SCRIPT_IMPORT = rb"""(?:from|import|require)[ (]{0,2}["'](?:npm:)?(?:@a2a-js/|@
 _IMPORTS = {
     ".py": _PYTHON_IMPORT,
     ".go": rb'"(?:github\.com/a2aproject/a2a-go|trpc\.group/trpc-go/trpc-a2a-go|google\.golang\.org/adk/[\w/]*a2a)',
-    ".java": rb"(?m)^import (?:static )?(?:io\.a2a|org\.a2aproject|com\.google\.adk\.a2a)\.",
+    ".java": rb"\b(?:io\.a2a|org\.a2aproject|com\.google\.adk\.a2a)\.",
     ".cs": rb"using (?:A2A|Microsoft\.Agents\.AI\.Hosting\.A2A)[.;]",
 }
+
+
+def suffix_of(name: str) -> str:
+    return name[name.rfind(".") :].lower()
 
 
 def might_hold_card(name: str, data: bytes) -> bool:
     """False when the file certainly builds no card."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.replace(b"\0", b"")
-    if b"AgentCard" in data:
+    names_card = b"AgentCard" in data
+    suffix = suffix_of(name)
+    if names_card and (suffix == ".cs" or imports_a2a(name, data) or b": AgentCard =" in data):
         return True
     # Without their first letter, the two fields are found in either case.
-    if b"apabilities" not in data and b"kills" not in data:
+    if suffix in (".cs", ".java") or (b"apabilities" not in data and b"kills" not in data):
         return False
-    return any(field in data for field in _OWN_FIELD_BYTES)
+    return (names_card and suffix != ".py") or any(field in data for field in _OWN_FIELD_BYTES)
 
 
 def imports_a2a(name: str, data: bytes) -> bool:
     """Whether the file imports an A2A library, or the A2A part of a framework."""
-    suffix = name[name.rfind(".") :].lower()
+    suffix = suffix_of(name)
     word = b"A2A" if suffix == ".cs" else b"a2a"
     return word in data and re.search(_IMPORTS.get(suffix, _SCRIPT_IMPORT), data) is not None

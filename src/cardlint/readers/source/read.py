@@ -30,9 +30,16 @@ def read_source(name: str, data: bytes, options: ReadOptions) -> Reading:
     try:
         reading = _read(name, data.removeprefix(codecs.BOM_UTF8), options)
     except UnreadableSource as error:
-        builds_card = _BUILDS_CARD.search(data.replace(b"\0", b"")) is not None
-        reading = Reading(problem=f"This file {error}, so no card in it was read." if builds_card else "")
+        reading = _unread(data, reason=str(error))
+    except RecursionError:
+        reading = _unread(data, reason="is nested too deeply")
     return reading._replace(imports_a2a=marks.imports_a2a(name, data))
+
+
+def _unread(data: bytes, *, reason: str) -> Reading:
+    if _BUILDS_CARD.search(data.replace(b"\0", b"")) is None:
+        return Reading()
+    return Reading(problem=f"This file {reason}, so no card in it was read.")
 
 
 def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
@@ -40,7 +47,7 @@ def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
         text = source.decode()
     except UnicodeDecodeError:
         raise UnreadableSource("is not in UTF-8") from None
-    suffix = name[name.rfind(".") :].lower()
+    suffix = marks.suffix_of(name)
     library = library_for(LANGUAGES[suffix])
     program = parse(source, suffix)
     if suffix == ".cs":

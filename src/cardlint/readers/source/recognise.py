@@ -61,16 +61,13 @@ def says_something(value: ObjectValue) -> bool:
     """Whether a card has content of its own, and is not blank, loaded, or copied field by field from another."""
     fields = members(value)
     name = fields.get("name")
-    if name and known_text(likely(name)):
+    if known_text(name):
         return True
+    if _is_copy(fields):
+        return False
     if any(known_text(members(skill).get("id")) for skill in _skills(value)):
         return True
     if name is None or is_empty(likely(name)):
-        return False
-    is_copied = {key for key in fields if _is_copied(key, fields[key])}
-    has_own_version = "version" in fields and _has_text(fields["version"])
-    copies_content = not is_copied.isdisjoint({"version", "skills"})
-    if "name" in is_copied and copies_content and ("capabilities" in is_copied or not has_own_version):
         return False
     return any(_has_text(fields[key]) for key in _TELLING_FIELDS if key in fields)
 
@@ -82,11 +79,24 @@ def _skills(card: ObjectValue) -> Iterator[Value]:
         yield from skills.items
 
 
-def _is_copied(key: str, value: Value) -> bool:
-    """Whether a field is read from the same field of something else, as in `name: other.name`."""
-    if not isinstance(value, Unread) or _has_text(value):
+def _is_copy(fields: dict[str, Value]) -> bool:
+    """Whether a card is another one, converted. One that is filled from settings still has content of its own."""
+    copied = {key for key, value in fields.items() if _reads_field(value, key)}
+    if "name" not in copied or isinstance(fields.get("skills"), ListValue) and _has_text(fields["skills"]):
         return False
-    return re.search(rf"(?<!this)(?<!self)\.(?:get)?{key}\b", fold(value.unknown.text)) is not None
+    if "version" in copied and not copied.isdisjoint({"url", "supportedinterfaces"}):
+        return True
+    without_default = {key for key in copied if not _has_text(fields[key])}
+    has_own_version = "version" in fields and _has_text(fields["version"])
+    copies_content = not without_default.isdisjoint({"version", "skills"})
+    return copies_content and ("capabilities" in without_default or not has_own_version)
+
+
+def _reads_field(value: Value, key: str) -> bool:
+    """Whether a value is read from a field of something else, as in `other.name`."""
+    if not isinstance(value, Unread):
+        return False
+    return re.search(rf"(?<!this)(?<!self)\.(?:get)?{re.escape(key)}\b", fold(value.unknown.text)) is not None
 
 
 def _has_text(value: Value) -> bool:

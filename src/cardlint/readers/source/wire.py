@@ -105,8 +105,9 @@ class Serializer:
         members: Object = {}
         rest = value.rest
         for written, field in value.fields.items():
-            is_variable = isinstance(field.key, tree.FieldName)
-            key = known_text(self._evaluator.evaluate(field.key.variable)) if is_variable else written
+            key: str | None = written
+            if isinstance(field.key, tree.FieldName):
+                key = known_text(self._evaluator.evaluate(field.key.variable))
             if key is None:
                 rest = written
             elif (served := self._member(field, member_kind, (*path, key))) is not MISSING:

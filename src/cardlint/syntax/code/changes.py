@@ -24,7 +24,7 @@ _CHANGING_VERB = re.compile(
 )
 _READING_WORD = re.compile(
     r"(?i)json|print|log|debug|info|warn|error|send|write|encode|marshal|dump|stringify|respon|serve|run|start|listen"
-    r"|handle|route|mount|valid|assert|main"
+    r"|handle|route|mount|valid|assert|main|^map|a2a|singleton"
 )
 
 
@@ -60,6 +60,8 @@ def _all_changes(names: Names, aliases: Aliases) -> Iterator[tuple[Expression, C
         if isinstance(target, Member):
             yield target.owner, _set(target.key, value)
     for call, _ in names.program.sites:
+        if isinstance(call, Record) and call.is_builder and not call.is_built:
+            yield call, Change("complete", tree.Opaque("builder"))
         if not isinstance(call, Call):
             continue
         if isinstance(call.callee, Member):
@@ -125,8 +127,6 @@ def _may_change_arguments(call: Call) -> bool:
     name = tree.last_name(call.callee)
     if name.lower() in _APPENDS | _PREPENDS | _KEYED | _MERGES:
         return False
-    if name.lower() in ("unmarshal", "decode"):
-        return True
     return not only_reads(call) and (call.is_statement or _CHANGING_VERB.match(name) is not None)
 
 

@@ -13,7 +13,7 @@ from cardlint.syntax.code.tree import Call, Constant, Definition, Expression, Me
 
 MAX_DEPTH = 40
 MAX_LENGTH = 60
-_PLAIN_KEY = re.compile(r"#?[A-Za-z_]{1,30}")
+_PLAIN_KEY = re.compile(r"[A-Za-z_]{1,24}")
 _LEFT_OUT = "…"
 
 
@@ -43,12 +43,12 @@ class Describer:
             case tree.Import(path=path):
                 return re.split(r"\W", path)[-1]
             case Member():
-                key = tree.last_name(expression)
-                owner = self._label(expression.owner, depth=depth + 1)
-                return f"{owner}.{key}" if _PLAIN_KEY.fullmatch(key) else f"{owner}[{_LEFT_OUT}]"
+                return self._label(expression.owner, depth=depth + 1) + _step(expression.key)
+            case Call(callee=Member(owner=owner), entries=[key, *more]) if tree.last_name(expression.callee) == "get":
+                return self._label(owner, depth=depth + 1) + _step(key.value) + (_LEFT_OUT if more else "")
             case Call():
                 return f"{self._label(expression.callee, depth=depth + 1)}({_LEFT_OUT if expression.entries else ''})"
-            case tree.Operation(left=first) | tree.Choice(if_true=first):
+            case tree.Operation(left=first) | tree.Choice(if_true=first) | Opaque(label="more", parts=[first, *_]):
                 return self._label(first, depth=depth + 1).removesuffix(_LEFT_OUT) + _LEFT_OUT
         return _LEFT_OUT
 
@@ -86,6 +86,13 @@ class Describer:
             case _:
                 own = type(source).__name__
         return [own, *map(self._digest, parts)]
+
+
+def _step(key: Expression) -> str:
+    """A key after its owner. One in quotes is only shown when it is a plain word."""
+    text = tree.constant_text(key) or ""
+    is_bare = key.end - key.start == len(text)
+    return f".{text}" if text and (is_bare or _PLAIN_KEY.fullmatch(text)) else f"[{_LEFT_OUT}]"
 
 
 def _hash(texts: list[str]) -> str:

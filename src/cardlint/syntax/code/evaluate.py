@@ -104,7 +104,7 @@ class Evaluator:
         if name is not None and self._names.path(owner) in functions.ENVIRONMENTS:
             return functions.environment_variable(place, name, self.variables)
         holder = self.evaluate(owner)
-        if isinstance(holder, ObjectValue) and name in holder.fields:
+        if isinstance(holder, ObjectValue) and name is not None and name in holder.fields:
             return holder.fields[name].value
         if isinstance(holder, ListValue) and isinstance(index, Scalar) and type(index.value) is int:
             reached = holder.items[: index.value + 1]

@@ -53,6 +53,10 @@ class FrontEnd:
         self._holders: tuple[str, ...] = ()
         self._depth = 0
 
+    def without_new_syntax(self) -> bytes:
+        """The source with syntax that is newer than the grammar put in older words. No byte changes its offset."""
+        return self.source
+
     def read(self, node: Node | None) -> Expression:
         """The expression for a node. The names, calls and assignments inside it are recorded on the way."""
         if node is None:

@@ -87,6 +87,8 @@ class Record(Expression):
     entries: list[Entry]
     type: Expression | None = None
     is_builder: bool = False
+    is_built: bool = False
+    """Whether a builder is finished where it is made, and not handed on."""
     takes_declared_type: bool = False
     """Whether the type is left to the context, as with C#'s `new()`."""
     annotation: str = ""

@@ -14,6 +14,7 @@ from cardlint.syntax.code.tree import Call, Constant, Entry, Expression, Import,
 
 _LIST_TYPES = ("slice_type", "array_type", "implicit_length_array_type")
 _JSON_MAPS = ("gin.H", "fiber.Map", "echo.Map")
+_FILLS_POINTER = re.compile(r"VarP?$|(?i:scan|parse|process|load|bind|read|env|unmarshal|decode|override)")
 _JSON_TAG = re.compile(r'json:"([^"]*)"')
 
 
@@ -32,6 +33,10 @@ class Go(FrontEnd):
     """The type of the `{…}` that is about to be read, when that leaves it out."""
 
     on_inc_statement = on_dec_statement = FrontEnd.on_update_expression
+
+    def without_new_syntax(self) -> bytes:
+        # Since Go 1.26, `new` takes a value as well as a type.
+        return re.sub(rb"\bnew\((?![*\[]|(?:map|struct|chan|func|interface)\b)", b"NEW(", self.source)
 
     def on_interpreted_string_literal(self, node: Node) -> Expression:
         return Constant(unescape(self.text(node)[1:-1]))
@@ -91,7 +96,10 @@ class Go(FrontEnd):
         entries = []
         for argument in children(node.child_by_field_name("arguments")):
             is_spread = argument.type == "variadic_argument"
-            entries.append(Entry(self.read(children(argument)[0] if is_spread else argument), is_spread=is_spread))
+            value = self.read(children(argument)[0] if is_spread else argument)
+            entries.append(Entry(value, is_spread=is_spread))
+            if self.field_text(argument, "operator") == "&" and _FILLS_POINTER.search(tree.last_name(callee)):
+                self.assign(value, Opaque("pointer"))
         if isinstance(callee, Name) and callee.name == "append" and entries:
             return Items([spread(entries[0].value), *entries[1:]])
         return self.site(Call(callee, entries))

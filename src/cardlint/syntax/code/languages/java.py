@@ -87,6 +87,7 @@ class Java(FrontEnd):
         if arguments:
             value = arguments[0].value if len(arguments) == 1 else Items(arguments, start=key.start, end=node.end_byte)
             builder.entries.append(Entry(value, key))
+        builder.is_built = builder.is_built or method == "build"
         if owner is builder:
             builder.end = node.end_byte
         return owner

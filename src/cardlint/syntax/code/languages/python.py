@@ -1,5 +1,6 @@
 """The front end for Python."""
 
+import re
 from typing import ClassVar
 
 import tree_sitter_python
@@ -147,7 +148,11 @@ class Python(FrontEnd):
             self.scope.bind(name, Opaque("as"))
         return Opaque("as")
 
-    on_case_pattern = on_as_pattern_target
+    def on_case_pattern(self, node: Node) -> Expression:
+        # A name before a bracket or beside a dot is a class or a constant. Any other takes a value.
+        for name in re.findall(r"(?<![\w.])\w+(?![\w.(])", self.text(node)):
+            self.scope.bind(name, Opaque("case"))
+        return Opaque("case")
 
     def _bind(self, target: Node, value: Expression) -> None:
         if target.type in ("attribute", "subscript") or self.text(target) in self.scope.outer_names:
