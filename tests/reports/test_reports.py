@@ -111,7 +111,7 @@ def test_one_run_writes_every_format_with_one_verdict(project):
 
 def test_annotations_put_the_worst_first_and_count_the_rest(project):
     project.write({CARD: card({f"extra{n}": n for n in range(13)} | {"skills/1/description": TOKEN})})
-    commands = workflow_commands(project.run("check", "--format", "github").out)
+    commands = workflow_commands(project.run("check", "--format", "github", "--verbose").out)
     assert (len(commands), commands[0]["title"]) == (10, "cardlint: secret (spec)")
     assert "4 more errors" in commands[-1]["message"]
 

@@ -16,8 +16,9 @@ from cardlint.model.wording import quote
 from cardlint.pipeline.request import History, Request
 from cardlint.pipeline.run import run
 from cardlint.reports.annotations import command
-from cardlint.reports.escape import plain, prose
+from cardlint.reports.escape import plain
 from cardlint.reports.formats import FORMATS, details_for
+from cardlint.reports.markdown_escape import prose
 from cardlint.workspace.base import Base
 from cardlint.workspace.disk import DiskTree
 from cardlint.workspace.repository import Repository

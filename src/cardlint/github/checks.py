@@ -45,9 +45,9 @@ def _append(client: Client, path: str, body: Object, posted: int) -> None:
 
 
 def _annotation(one: Annotation) -> Object:
-    columns = {"start_column": one.column, "end_column": one.column + one.width - 1} if one.column else {}
+    columns = {"start_column": one.column, "end_column": one.last_column} if one.column else {}
     return {
-        "path": plain(one.file),
+        "path": plain(one.file or ""),
         "start_line": one.line or 1,
         "end_line": one.line or 1,
         **columns,

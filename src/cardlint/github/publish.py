@@ -12,8 +12,9 @@ from cardlint.github.context import Event, Inputs
 from cardlint.model.diagnostics import Run
 from cardlint.reports import markdown
 from cardlint.reports.annotations import annotations, commands
-from cardlint.reports.escape import plain, prose
-from cardlint.reports.formats import render
+from cardlint.reports.escape import plain
+from cardlint.reports.formats import Style, render
+from cardlint.reports.markdown_escape import prose
 from cardlint.reports.summary import tally
 from cardlint.workspace.write import write_files
 
@@ -34,7 +35,7 @@ def publish(run: Run, event: Event, inputs: Inputs, notes: list[str]) -> None:
         return f"{event.server}/{event.repository}/blob/{event.head}/{file}"
 
     def review(limit: int) -> str:
-        return "".join(markdown.render(run, link if event.repository and event.head else None, limit))
+        return markdown.cut_to_fit(markdown.render(run, Style(), link=link), most_bytes=limit)
 
     _write_outputs(run, inputs)
     client = (
@@ -51,7 +52,7 @@ def publish(run: Run, event: Event, inputs: Inputs, notes: list[str]) -> None:
             )
     if posted:
         sys.stdout.writelines(render("text", run))
-    sys.stdout.writelines(commands(found[posted:], "the step summary"))
+    sys.stdout.writelines(commands(found[posted:], rest_is_in="the step summary"))
     if inputs.comment and event.pull_request:
         key = f"{inputs.working_directory}\n{inputs.paths}\n{inputs.config}"
         try:

@@ -1,1 +1,1 @@
-"""Renderers. They decide how a run reads, never what counts."""
+"""The report formats. They decide how a run reads, and never what counts."""

@@ -1,10 +1,12 @@
 """The table of report formats. A renderer is imported only when it is used."""
 
 import importlib
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
 
 from cardlint.model.diagnostics import Details, Run
+from cardlint.reports.style import Style
+
+__all__ = ["FORMATS", "Style", "details_for", "render"]
 
 _MODULES = {
     "text": "text",
@@ -15,17 +17,7 @@ _MODULES = {
     "junit": "junit",
 }
 FORMATS = tuple(_MODULES)
-
-
-class Style(NamedTuple):
-    """How a report for people should read."""
-
-    colour: bool = False
-    verbose: bool = False
-    statistics: bool = False
-
-
-_PLAIN = Style()
+_DEFAULT_STYLE = Style()
 
 
 def details_for(formats: Collection[str]) -> Details:
@@ -38,7 +30,8 @@ def details_for(formats: Collection[str]) -> Details:
     )
 
 
-def render(name: str, run: Run, style: Style = _PLAIN) -> Iterator[str]:
+def render(name: str, run: Run, style: Style = _DEFAULT_STYLE) -> Iterator[str]:
+    """A report in the named format, in pieces."""
     module = importlib.import_module(f"cardlint.reports.{_MODULES[name]}")
-    parts: Iterator[str] = module.render(run, style.colour) if name == "text" else module.render(run)
-    return parts
+    renderer: Callable[[Run, Style], Iterator[str]] = module.render
+    return renderer(run, style)

@@ -1,120 +1,145 @@
-"""The report as a review: the verdict, a row for each file, the changes, the findings, and the raw diff."""
+"""The report as a review: the verdict, a row for each document, the changes, the findings and the raw diff."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
-from cardlint.model.diagnostics import IMPACTS, Diagnostic, Evidence, Report, Run
-from cardlint.model.findings import LAYERS, LEVELS
+from cardlint.model.diagnostics import Evidence, Report, Run
+from cardlint.model.findings import LAYERS, LEVELS, Layer
 from cardlint.model.wording import counted
-from cardlint.reports.escape import cell, code, fenced, prose
-from cardlint.reports.summary import sentence, tally, worst_first
+from cardlint.reports.entries import entries
+from cardlint.reports.markdown_escape import cell, code, code_block, html_code, prose
+from cardlint.reports.markdown_lists import MARKS, Link, full_item, notices, place, sections, verdict
+from cardlint.reports.next_step import next_step
+from cardlint.reports.style import Style
+from cardlint.reports.summary import count_by_rule, tally
 
-Link = Callable[[str, int | None], str]
-
-_MARKS = {"error": "❌", "warning": "⚠️", "note": "💬"}
 _FIELDS = {"url": "URL", "protocolBinding": "Binding", "protocolVersion": "A2A-Version", "tenant": "Tenant"}
 _MOST_ROWS = 100
+_CUT = "\n\n**The report is cut here to fit GitHub's limit.** The JSON report has all of it.\n"
 
 
-def render(run: Run, link: Link | None = None, limit: int | None = None) -> Iterator[str]:
-    """`limit` is in bytes. Parts come in order of importance, so it is the least important that are cut."""
-    size = 0
-    for part in _parts(run, link):
-        size += len(part.encode())
-        if limit and size > limit - 200:
-            yield "\n\n**The report is cut here to fit GitHub's limit.** The log and the JSON report have all of it.\n"
-            return
-        yield part
-
-
-def _parts(run: Run, link: Link | None) -> Iterator[str]:
-    def place(report: Report, line: int | None) -> str:
-        label = code(f"{report.target}:{line}" if line and not report.deleted else report.target)
-        return f"[{label}]({link(report.target, line)})" if link and not report.deleted else label
-
-    ranked = worst_first(run)
-    breaks = sum(bool(item.change) and item.level == "error" for _, item in ranked)
-    verdict = (
-        "✅ cardlint passed"
-        if run.ok
-        else "❌ cardlint failed" + f": {counted(breaks, 'breaking change')}" * bool(breaks)
-    )
-    yield f"## {verdict}\n\n{prose(tally(run))}\n"
-    if run.reports:
-        yield f"\n| File | {' | '.join(name.title() for name in LAYERS)} |\n|---|{':-:|' * len(LAYERS)}\n"
-    reports = sorted(
-        run.reports, key=lambda report: min((LEVELS.index(item.level) for item in report.diagnostics), default=3)
-    )
-    for report in reports[:_MOST_ROWS]:
-        was = f" (was {code(report.previous)})" if report.previous else " (deleted)" * report.deleted
-        yield f"| {cell(place(report, None) + was)} | {' | '.join(_status(report, name) for name in LAYERS)} |\n"
-    if len(reports) > _MOST_ROWS:
-        yield f"\nThe table leaves out {counted(len(reports) - _MOST_ROWS, 'more file')}.\n"
-    sections: dict[str, list[tuple[Report, Diagnostic]]] = {name: [] for name in (IMPACTS[0], "", *IMPACTS[1:])}
-    for report, item in ranked:
-        sections[item.change.impact if item.change else ""].append((report, item))
-    for name, entries in sections.items():
-        if entries:
-            yield f"\n### {name.title()} changes\n\n" if name else "\n### Findings\n\n"
-        for report, item in entries:
-            text = prose(item.message if not item.change else sentence(item))
-            fixable = " Fixable with `--fix`." * (not item.change and item.is_fixable)
-            entry = f"- {_MARKS[item.level]} {place(report, item.place.line)} **{item.code}**: {text}{fixable}\n"
-            accept = (
-                fenced(item.change.accept_entry, "toml").splitlines()
-                if item.change and item.change.accept_entry
-                else ()
-            )
-            yield entry + "".join(f"  {line}\n" for line in accept)
+def render(run: Run, style: Style, *, link: Link | None = None) -> Iterator[str]:
+    """The parts come in order of importance, and each is whole Markdown, so the report can be cut after any."""
+    all_sections = sections(entries(run, verbose=style.verbose))
+    yield f"{verdict(run, all_sections)}\n{prose(tally(run))}\n"
+    for notice in run.notices:
+        yield notices([notice])
+    yield from _table_of_documents(run, link=link)
+    if style.statistics and all_sections:
+        yield _table_of_rules(run)
+    for section in all_sections:
+        yield section.heading
+        for entry in section.entries:
+            yield full_item(entry, link=link)
+    if step := next_step(run, offers_init=style.offers_init):
+        yield f"\n{prose(step)}\n"
     for report in run.reports:
         if report.exchanges:
-            yield _folded(f"Interface selection in {_html(report.target)}", "".join(_evidence(report, place)))
+            yield _collapsed("Interface selection in", report, body="".join(_evidence(report, link=link)))
     for report in run.reports:
-        for title, patch in (("Raw diff of", report.patch), ("Fixes for", report.fix_patch)):
-            if patch:
-                yield _folded(f"{title} {_html(report.target)}", fenced(patch, "diff") + "\n")
+        if report.patch:
+            yield _collapsed("Raw diff of", report, body=code_block(report.patch, language="diff") + "\n")
+        if report.fix_patch:
+            yield _collapsed("Fixes for", report, body=code_block(report.fix_patch, language="diff") + "\n")
 
 
-def _html(name: str) -> str:
-    """A file's name where Markdown is not read."""
-    return (
-        "<code>"
-        + "".join(c if c.isalnum() or c in "./-_ " else f"&#{ord(c)};" for c in code(name).strip("` "))
-        + "</code>"
-    )
+def cut_to_fit(parts: Iterable[str], *, most_bytes: int) -> str:
+    """As many of the parts as fit, and a sentence that says so if any is left out."""
+    room = most_bytes - len(_CUT)
+    kept = []
+    for part in parts:
+        room -= len(part.encode())
+        if room < 0:
+            kept.append(_CUT)
+            break
+        kept.append(part)
+    return "".join(kept)
 
 
-def _folded(summary: str, body: str) -> str:
-    return f"\n<details><summary>{summary}</summary>\n\n{body}\n</details>\n"
+def _table_of_documents(run: Run, *, link: Link | None) -> Iterator[str]:
+    if not run.reports:
+        return
+    yield "\n" + _row(["File", *(layer.title() for layer in LAYERS)]) + "|---|" + ":-:|" * len(LAYERS) + "\n"
+    for report in sorted(run.reports, key=_worst_level)[:_MOST_ROWS]:
+        yield _row([_document_name(report, link=link), *(_status(report, layer) for layer in LAYERS)])
+    if len(run.reports) > _MOST_ROWS:
+        yield f"\nThe table leaves out {counted(len(run.reports) - _MOST_ROWS, 'more row')}.\n"
 
 
-def _status(report: Report, name: str) -> str:
-    counts = Counter(item.level for item in report.diagnostics if item.layer == name)
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(cell, cells))} |\n"
+
+
+def _worst_level(report: Report) -> int:
+    return min((LEVELS.index(diagnostic.level) for diagnostic in report.diagnostics), default=len(LEVELS))
+
+
+def _document_name(report: Report, *, link: Link | None) -> str:
+    name = place(report, report.line, link=link)
+    if report.anchor:
+        name += f" {code(report.anchor)}"
+    if report.previous:
+        return f"{name} (was {code(report.previous)})"
+    if report.deleted:
+        return f"{name} (deleted)"
+    if report.is_skipped:
+        return f"{name} (skipped)"
+    return name
+
+
+def _status(report: Report, layer: Layer) -> str:
+    counts = Counter(diagnostic.level for diagnostic in report.diagnostics if diagnostic.layer == layer)
     if counts:
-        return " ".join(f"{_MARKS[level]}&nbsp;{counts[level]}" for level in LEVELS if counts[level])
-    is_traffic = report.document == "traffic"
-    has_run = {
-        "parse": not report.deleted,
-        "capability": is_traffic and report.card is not None,
-        "traffic": is_traffic and report.is_judged,
-        "diff": report.compared,
-    }
-    return "✅" if has_run.get(name, report.is_judged) else "·"
+        return " ".join(f"{MARKS[level]}&nbsp;{counts[level]}" for level in LEVELS if counts[level])
+    return "✅" if _has_run(report, layer) else "·"
 
 
-def _evidence(report: Report, place: Callable[[Report, int | None], str]) -> Iterator[str]:
+def _has_run(report: Report, layer: Layer) -> bool:
+    if layer == "parse":
+        return report.parsed and not report.deleted
+    if layer == "capability":
+        return report.document == "traffic" and report.card is not None
+    if layer == "traffic":
+        return report.document == "traffic" and report.is_judged
+    if layer == "diff":
+        return report.compared
+    return report.is_judged
+
+
+def _table_of_rules(run: Run) -> str:
+    rows = [_row([row.code, row.level, f"{row.total:,}", f"{row.fixable:,}"]) for row in count_by_rule(run)]
+    return "\n| Rule | Level | Count | Fixable |\n|---|---|--:|--:|\n" + "".join(rows)
+
+
+def _collapsed(title: str, report: Report, *, body: str) -> str:
+    name = html_code(report.target)
+    if report.anchor:
+        name += f" {html_code(report.anchor)}"
+    return f"\n<details><summary>{title} {name}</summary>\n\n{body}\n</details>\n"
+
+
+def _evidence(report: Report, *, link: Link | None) -> Iterator[str]:
     """Calls that chose and used the same values share their rows."""
-    groups: dict[str, list[Evidence]] = {}
-    for row in report.exchanges:
-        groups.setdefault(repr((row.selected, row.observed, row.hold)), []).append(row)
-    first = report.exchanges[0]
-    yield f"Against {code(first.card)}, checked at {first.checked_at}.\n\n"
+    alike: dict[str, list[Evidence]] = {}
+    for call in report.exchanges:
+        alike.setdefault(repr((call.card, call.selected, call.observed, call.hold)), []).append(call)
+    cards = ", ".join(code(card) for card in dict.fromkeys(call.card for call in report.exchanges))
+    yield f"Against {cards}, checked at {report.exchanges[0].checked_at}.\n\n"
     yield "| Call | | Selected | Observed |\n|---|---|---|---|\n"
-    for row, *others in list(groups.values())[:_MOST_ROWS]:
-        call = f"{place(report, row.line)} {row.operation}" + f" and {len(others):,} more" * bool(others)
-        outcome = f"index {row.selected['index']}" if row.selected else f"**Held:** {prose(row.hold or '')}"
-        yield f"| {cell(call)} | Interface | {cell(outcome)} | |\n"
-        for key, label in _FIELDS.items():
-            values = (row.selected or {}).get(key), row.observed.get(key)
-            if any(values):
-                yield f"| | {label} | {' | '.join(cell(code(value)) if value else 'none' for value in values)} |\n"
+    for call, *others in list(alike.values())[:_MOST_ROWS]:
+        label = f"{place(report, call.line, link=link)} {prose(call.operation)}"
+        if others:
+            label += f" and {len(others):,} more"
+        yield from _rows_of_call(call, label=label)
+
+
+def _rows_of_call(call: Evidence, *, label: str) -> Iterator[str]:
+    selected = call.selected or {}
+    if selected:
+        yield _row([label, "Interface", f"index {selected['index']}", ""])
+    else:
+        yield _row([label, "Interface", f"**None:** {prose(call.hold or '')}", ""])
+    for key, name in _FIELDS.items():
+        values = (selected.get(key), call.observed.get(key))
+        if any(values):
+            yield _row(["", name, *(code(value) if value else "none" for value in values)])
