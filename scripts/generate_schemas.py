@@ -121,6 +121,7 @@ def old_table() -> Table:
     for name, required in table["required"].items():  # 0.3 lets a required list or map be empty.
         if containers := [key for key in required if table["fields"][name][key].endswith(("[]", "{}"))]:
             table["mayBeEmpty"][name] = containers
+    table["mayBeEmpty"]["TextPart"] = ["text"]
     return table
 
 

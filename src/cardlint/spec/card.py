@@ -34,6 +34,10 @@ class Interface(NamedTuple):
     def path(self) -> Path:
         return ("supportedInterfaces", self.position)
 
+    @property
+    def is_known(self) -> bool:
+        return not any(isinstance(part, Unknown) for part in (self.url, *self.binding_version, self.tenant))
+
     def is_spoken_by(self, supports: Iterable[BindingVersion]) -> bool:
         binding, version = self.binding_version
         if isinstance(binding, Unknown):  # A version that no client speaks still settles it.
@@ -142,10 +146,10 @@ class Card:
         spoken = list(supports)
         return next((interface for interface in self.interfaces if interface.is_spoken_by(spoken)), None)
 
-    def hold_reason(self, supports: Iterable[BindingVersion]) -> str:
+    def hold_reason(self, supports: Iterable[BindingVersion], *, client: str = "the client") -> str:
         """Why `select` finds no compatible interface, as a clause."""
         offered = some(dict.fromkeys(str(interface.binding_version) for interface in self.interfaces))
-        return f"the client speaks {some(map(str, supports))}, and the card offers {offered}"
+        return f"{client} speaks {some(map(str, supports))}, and the card offers {offered}"
 
     def modes(self, direction: Direction, skills: Sequence[Object] | None = None) -> Modes:
         """The media types of some skills, after inheritance; by default, those of the card and every skill.

@@ -1,29 +1,39 @@
-"""Runs every card rule on one card, layer by layer."""
+"""Runs every card rule on one card: its shape, then the checks of its 1.0 view, then its text."""
 
+import importlib
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from cardlint.model.document import Document
 from cardlint.model.findings import Finding
 from cardlint.model.unknown import unknown_paths
-from cardlint.model.values import MISSING, Json, Node, Object
+from cardlint.model.values import MISSING, Json, Node
 from cardlint.readers.recognise import could_be_card
 from cardlint.rules import text
-from cardlint.rules.card import interfaces, security, skills
+from cardlint.rules.card import interfaces, security, skills, urls  # noqa: F401 (they add to CARD_CHECKS)
+from cardlint.rules.card.subjects import CARD_CHECKS, Subject
 from cardlint.rules.parsing import NOT_A_CARD, check_faults
-from cardlint.rules.runner import attempt
 from cardlint.rules.settings import RuleSettings
 from cardlint.spec.card import Card
 from cardlint.spec.schema import SchemaError, pinned_schema
 from cardlint.spec.strict import fits_strict_schema
 from cardlint.spec.table import CURRENT, OLD
 
+_OCCASIONAL_STEPS = {
+    "shape": ("cardlint.rules.card.view", "check_card_shape"),
+    "signatures": ("cardlint.rules.card.signatures", "check_signatures"),
+    "clients": ("cardlint.rules.card.clients", "check_clients"),
+    "unknowns": ("cardlint.rules.card.unknowns", "check_unknowns"),
+}
+"""Most cards need none of these, so each is imported when it is first used."""
+
 
 class CheckedCard(NamedTuple):
-    """`card` is None for a value that is no card at all. Findings are in the paths of the file."""
-
     card: Card | None
+    """None for a value that is no card at all."""
     findings: list[Finding]
+    """In the paths of the file."""
     schema_errors: Sequence[SchemaError] = ()
 
 
@@ -31,73 +41,73 @@ def check_card_document(document: Document, settings: RuleSettings) -> CheckedCa
     read_errors = check_faults(document.errors) if document.errors else []
     if document.value is MISSING:
         return CheckedCard(card=None, findings=read_errors)
-    source = None if document.syntax.is_code else document.syntax.text
-    checked = check_card(document.value, settings, source)
+    is_json = not document.syntax.is_code and not document.name.lower().endswith((".yaml", ".yml"))
+    json_text = document.syntax.text if is_json else None
+    checked = _check(document.value, settings, json_text=json_text, has_unknowns=bool(document.unknown))
     return checked._replace(findings=read_errors + checked.findings) if read_errors else checked
 
 
-def check_card(value: Json, options: RuleSettings, source: str | None = None) -> CheckedCard:
-    """`source` is the card's JSON text, if there is one: a quick look at it can spare a look at every string."""
+def check_card(value: Json, settings: RuleSettings, source: str | None = None) -> CheckedCard:
+    """Checks a card that is not a document of its own. `source` is its JSON text, if there is one."""
+    return _check(value, settings, json_text=source, has_unknowns=next(unknown_paths(value), None) is not None)
+
+
+def _check(value: Json, settings: RuleSettings, *, json_text: str | None, has_unknowns: bool) -> CheckedCard:
     card: Card | None
     findings: list[Finding]
-    errors: Sequence[SchemaError] = ()
-    if not options.bundle and not options.checks_as_0_3 and fits_strict_schema(value, "AgentCard"):
+    schema_errors: Sequence[SchemaError] = ()
+    if not settings.bundle and not settings.checks_as_0_3 and fits_strict_schema(value, "AgentCard"):
         card, findings = Card(value, value), []
     else:
-        if could_be_card(value):
-            from cardlint.rules.card.view import check_card_shape
-
-            card, findings = check_card_shape(value, options)
-        else:
-            message = "This is not an A2A Agent Card. Write one here, or rename the file, or exclude it in the config."
-            card, findings = None, [NOT_A_CARD.at((), message)]
-        if options.wants_schema_errors:
-            bundle = pinned_schema(OLD) if options.checks_as_0_3 else options.bundle or pinned_schema(CURRENT)
-            errors = bundle.errors(value, "AgentCard")
-    if card and next(unknown_paths(value), None) is not None:
+        card, findings = _check_shape(value, settings)
+        if settings.wants_schema_errors:
+            schema = pinned_schema(OLD) if settings.checks_as_0_3 else settings.bundle or pinned_schema(CURRENT)
+            schema_errors = schema.errors(value, "AgentCard")
+    if card and has_unknowns:
         card = card.guarding_unknowns()
-    if card and (on_view := _check_view(card, options)):
-        findings += [finding.moved(card.source_path) for finding in on_view]
-    if source is None or text.needs_a_look(source, is_card=True):
-        said = {finding.path for finding in findings if finding.rule is interfaces.URL_CREDENTIALS}
-        found = text.check_strings(Node(value, ()), is_card=True)
-        findings += [finding for finding in found if finding.path not in said]
-    return CheckedCard(card, distinct(findings) if findings else findings, errors)
+        findings += _step("unknowns")(card, settings)
+    if card:
+        findings += [finding.moved(card.source_path) for finding in _check_view(card, settings)]
+    # A quick look at the JSON text spares most cards a look at every string.
+    if json_text is None or text.needs_a_look(json_text, is_card=True):
+        findings += _check_strings(value, earlier=findings)
+    return CheckedCard(card, distinct(findings) if findings else findings, schema_errors)
 
 
-def _check_view(card: Card, options: RuleSettings) -> list[Finding]:
-    findings = [
-        *attempt(interfaces.check_interfaces, card, options.is_published)[0],
-        *attempt(skills.check_skills, card)[0],
-        *attempt(security.check_security, card, options.checks_as_0_3)[0],
-    ]
-    if "signatures" in card.view or options.require_signature:
-        findings += attempt(_check_signatures, card, options)[0]
-    if options.clients:
-        from cardlint.rules.card.clients import check_clients
+@cache
+def _step(name: str) -> Any:
+    module, function = _OCCASIONAL_STEPS[name]
+    return getattr(importlib.import_module(module), function)
 
-        findings += attempt(check_clients, card, options.clients)[0]
+
+def _check_shape(value: Json, settings: RuleSettings) -> tuple[Card | None, list[Finding]]:
+    if not could_be_card(value):
+        message = "This is not an A2A Agent Card. Write one here, rename the file, or exclude it in the config."
+        return None, [NOT_A_CARD.at((), message)]
+    card, findings = _step("shape")(value, settings)
+    return card, findings
+
+
+def _check_view(card: Card, settings: RuleSettings) -> list[Finding]:
+    root = Subject(card.value, (), card, settings)
+    findings = CARD_CHECKS.run(root)
+    if "signatures" in card.view or settings.require_signature:
+        findings += _step("signatures")(root)
+    if settings.clients:
+        findings += _step("clients")(root)
     return findings
 
 
-def _check_signatures(card: Card, options: RuleSettings) -> list[Finding]:
-    from cardlint.rules.card.signatures import check_signatures
-
-    findings = list(check_signatures(card, options.require_signature))
-    if options.keys:
-        from cardlint.rules.card.verification import check_verification
-
-        signatures: list[Object] = card.value.get("signatures", [])
-        malformed = {index for index, one in enumerate(signatures) if not one.get("signature", "").strip()}
-        malformed |= {int(f.path[1]) for f in findings if f.rule.level == "error" and len(f.path) > 1}
-        findings += check_verification(card, options.keys, malformed)
-    return findings
+def _check_strings(value: Json, *, earlier: list[Finding]) -> list[Finding]:
+    """A password in an interface's URL has its finding already."""
+    explained = {finding.path for finding in earlier if finding.rule is urls.URL_CREDENTIALS}
+    return [finding for finding in text.check_strings(Node(value, ()), is_card=True) if finding.path not in explained]
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
-    """Two places in a view can come from one in the file, and so can two findings from one mistake."""
+    """Drops repeats: two places in a view can come from one in the file. One place gets one finding for its secret."""
     unique: dict[object, Finding] = {}
     for finding in findings:
-        is_per_place = finding.rule is text.SECRET
-        unique.setdefault((finding.rule.id, finding.path, is_per_place or finding.message, finding.offset), finding)
+        message = "" if finding.rule is text.SECRET else finding.message
+        unique.setdefault((finding.rule.id, finding.path, finding.offset, message), finding)
     return list(unique.values())

@@ -1,31 +1,131 @@
 """Whether a card can serve the clients that the user names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.wording import quote
+from cardlint.model.guard import guarded
+from cardlint.model.values import Object, Path
+from cardlint.model.wording import did_you_mean, listed, quote, some
+from cardlint.rules.card.subjects import Subject
+from cardlint.rules.runner import Checks
+from cardlint.spec import versions
 from cardlint.spec.card import Card
 from cardlint.spec.clients import Client
 from cardlint.spec.operations import REFUSALS
 
 NO_INTERFACE = Rule(id="no-common-interface", level="error", layer="capability", section="§8.3.2")
+MISSING_MIRROR = Rule(id="missing-mirror", level="error", layer="capability", section="0.3 §5.6.1")
 UNMET_NEED = Rule(id="unmet-need", level="error", layer="capability", section="§3.3.4")
+MISSING_SKILL = Rule(id="missing-skill", level="error", layer="capability", section="§4.4.5")
+UNMET_SECURITY = Rule(id="unmet-security", level="error", layer="capability", section="§7.3")
+
+CLIENT_CHECKS: Checks[Subject, Finding] = Checks()
+
+_MOST_CHOICES = 5
 
 
-def check_clients(card: Card, clients: Iterable[Client]) -> Iterator[Finding]:
-    for client in clients:
-        if client.supports and card.interfaces and not card.select(client.supports):
-            reason = card.hold_reason(client.supports)
-            message = f"Calls from {client.label} are held: {reason}. Add an interface that it speaks."
-            yield NO_INTERFACE.at(("supportedInterfaces",), message)
-        for need in client.needs:
-            if card.provides(need):
-                continue
-            start = f"The card does not declare {quote(need)}, which {client.label} needs"
-            if need in REFUSALS:
-                message = (
-                    f'{start}, so the agent must return {REFUSALS[need].name}. Set "{need}": true once it is supported.'
-                )
-                yield UNMET_NEED.at(("capabilities", need), message)
-            else:
-                yield UNMET_NEED.at(("capabilities", "extensions"), f"{start}. Add the extension once it is supported.")
+class Caller(NamedTuple):
+    """A client, the card that it reads, and the one need or skill of the client that a check is about."""
+
+    client: Client
+    card: Card
+    wanted: str = ""
+    checks_as_0_3: bool = False
+
+
+def check_clients(root: Subject) -> list[Finding]:
+    return CLIENT_CHECKS.run(root)
+
+
+def clients(root: Subject) -> list[Caller]:
+    return [Caller(client, root.card, checks_as_0_3=root.settings.checks_as_0_3) for client in root.settings.clients]
+
+
+def needs(root: Subject) -> list[Caller]:
+    return [caller._replace(wanted=need) for caller in clients(root) for need in caller.client.needs]
+
+
+def called_skills(root: Subject) -> list[Caller]:
+    return [caller._replace(wanted=skill) for caller in clients(root) for skill in caller.client.skills or ()]
+
+
+@CLIENT_CHECKS.check(each=clients)
+def check_interface(caller: Caller) -> Iterator[Finding]:
+    client, card = caller.client, caller.card
+    if not client.supports or not card.interfaces:
+        return
+    if card.select(client.supports) is None:
+        reason = card.hold_reason(client.supports, client=client.label)
+        message = f"There is no compatible interface: {reason}. Add one that the client speaks."
+        yield NO_INTERFACE.at(("supportedInterfaces",), message)
+    elif _speaks_only_old(client) and not caller.checks_as_0_3 and "url" not in guarded(card.raw):
+        message = (
+            f'The card has a 0.3 interface and no root "url", so {client.label}, which speaks only 0.3, cannot read '
+            'it. Add the 0.3 fields beside the 1.0 ones, starting with "url" and "protocolVersion".'
+        )
+        yield MISSING_MIRROR.at(("url",), message)
+
+
+def _speaks_only_old(client: Client) -> bool:
+    """A client that also speaks 1.0 can read supportedInterfaces."""
+    return all(versions.is_old(spoken.version) for spoken in client.supports)
+
+
+@CLIENT_CHECKS.check(each=needs)
+def check_need(caller: Caller) -> Iterator[Finding]:
+    need = caller.wanted
+    if caller.card.provides(need):
+        return
+    problem = f"The card does not declare {quote(need)}, which {caller.client.label} needs"
+    if need in REFUSALS:
+        message = f'{problem}, so the agent must return {REFUSALS[need].name}. Set "{need}": true once it is supported.'
+        yield UNMET_NEED.at(("capabilities", need), message)
+    else:
+        yield UNMET_NEED.at(("capabilities", "extensions"), f"{problem}. Add the extension once it is supported.")
+
+
+@CLIENT_CHECKS.check(each=called_skills)
+def check_skill(caller: Caller) -> Iterator[Finding]:
+    skill = caller.card.skill(caller.wanted)
+    if skill is None:
+        offered = [other.get("id", "") for other in caller.card.skills]
+        advice = did_you_mean(caller.wanted, offered) or f" Its skills are {some(offered)}."
+        message = f"The card has no skill {quote(caller.wanted)}, which {caller.client.label} calls.{advice}"
+        yield MISSING_SKILL.at(("skills",), message)
+    elif skill.get("securityRequirements"):
+        index = next(index for index, other in caller.card.known_skills if other is skill)
+        owner = f"The skill {quote(caller.wanted)}"
+        yield from _check_requirements(caller.client, skill, ("skills", index), owner_name=owner)
+
+
+@CLIENT_CHECKS.check(each=clients)
+def check_card_requirements(caller: Caller) -> Iterator[Finding]:
+    """A skill's own requirements replace the card's, so the card's count only for a call that inherits them."""
+    client, card = caller.client, caller.card
+    if client.schemes is None:
+        return
+    called = (card.skill(skill_id) or {} for skill_id in client.skills or ())
+    if not client.skills or any(not skill.get("securityRequirements") for skill in called):
+        yield from _check_requirements(client, card.value, (), owner_name="The card")
+
+
+def _check_requirements(client: Client, owner: Object, path: Path, *, owner_name: str) -> Iterator[Finding]:
+    """Any one requirement is enough, and all the schemes in it are needed."""
+    if client.schemes is None:
+        return
+    choices = [list(requirement.get("schemes", {})) for requirement in owner.get("securityRequirements", [])]
+    if not choices or any(set(names).issubset(client.schemes) for names in choices):
+        return
+    message = (
+        f"{owner_name} requires {_choices_in_words(choices)}, and {client.label} has credentials for "
+        f"{some(client.schemes)}. Get those credentials, and add them to the client's schemes in the config."
+    )
+    yield UNMET_SECURITY.at((*path, "securityRequirements"), message)
+
+
+def _choices_in_words(choices: list[list[str]]) -> str:
+    words = [" with ".join(map(quote, names)) for names in choices[:_MOST_CHOICES]]
+    if len(choices) > _MOST_CHOICES:
+        words.append(f"one of {len(choices) - _MOST_CHOICES} more")
+    return listed(words)

@@ -1,97 +1,89 @@
-"""The shape of signatures[], down to the decoded header, and signatures that their content has left behind."""
+"""A card's signatures as a whole: whether it has any, whether they were verified, and whether they are stale."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.values import Object, Path, same
-from cardlint.model.wording import listed, quote
-from cardlint.rules.card.security import is_https
-from cardlint.rules.text import SECRET, is_private_key
-from cardlint.spec.canonical import FORMS, signed_content
+from cardlint.model.values import same
+from cardlint.rules.card.signature_shape import SIGNATURE_CHECKS
+from cardlint.rules.card.subjects import Subject, signatures, whole_card
+from cardlint.rules.card.verification import FORMS_DIFFER, WHY_FORMS_DIFFER, check_verification
+from cardlint.rules.policy import NOT_CHECKED
+from cardlint.spec.canonical import FORMS, forms_differ, signed_content
 from cardlint.spec.card import Card
-from cardlint.spec.jws import decode, protected_header
 
-SIGNATURE_ENCODING = Rule(id="signature-encoding", level="error", layer="spec", section="§8.4.2")
-SIGNATURE_HEADER = Rule(id="signature-header", level="error", layer="spec", section="§8.4.2")
-SIGNATURE_LENGTH = Rule(id="signature-length", level="error", layer="spec", section="RFC 7518")
-SIGNATURE_TYP = Rule(id="signature-typ", level="warning", layer="spec", section="§8.4.2")
-SHARED_SECRET = Rule(id="signature-shared-secret", level="warning", layer="spec", section="§8.4.3")
 SIGNATURE_REQUIRED = Rule(id="signature-required", level="error", layer="spec", section="advice")
 STALE_SIGNATURE = Rule(id="stale-signature", level="error", layer="diff", section="§8.4")
 
-_LENGTHS = {
-    "ES256": (64,),
-    "ES256K": (64,),
-    "ES384": (96,),
-    "ES512": (132,),
-    "EdDSA": (64, 114),
-    "Ed25519": (64,),
-    "Ed448": (114,),
-}
 
-
-def check_signatures(card: Card, required: bool) -> Iterator[Finding]:
-    signatures = card.value.get("signatures", ())
-    if required and not signatures:
-        yield SIGNATURE_REQUIRED.at(("signatures",), "This card must be signed. Sign what `cardlint canonical` prints.")
-    for index, signature in enumerate(signatures):
-        path = ("signatures", index)
-        for key in ("protected", "signature"):
-            if signature.get(key, "").strip() and decode(signature[key]) is None:
-                message = f'"{key}" is not unpadded base64url. Encode it with A-Z, a-z, 0-9, - and _, and no "=".'
-                yield SIGNATURE_ENCODING.at((*path, key), message)
-        if "jku" in signature.get("header", ()) and not is_https(signature["header"]["jku"]):
-            yield SIGNATURE_HEADER.at((*path, "header", "jku"), _INSECURE_JKU)
-        if header := protected_header(signature):
-            yield from _check_header(header, (*path, "protected"))
-            yield from _check_length(header.get("alg"), decode(signature.get("signature", "")), (*path, "signature"))
-        elif decode(signature.get("protected", "")):
-            message = 'This does not decode to a JSON object such as {"alg": "ES256", "typ": "JOSE", "kid": "…"}.'
-            yield SIGNATURE_HEADER.at((*path, "protected"), message)
-
-
-_INSECURE_JKU = 'The header\'s "jku" is not HTTPS, so anyone on the path can swap the key. Write an https:// URL.'
-
-
-def _check_header(header: Object, path: Path) -> Iterator[Finding]:
-    algorithm = str(header.get("alg"))
-    if lacking := [
-        f'"{key}"' for key in ("alg", "kid") if not isinstance(header.get(key), str) or not header[key].strip()
-    ]:
-        yield SIGNATURE_HEADER.at(path, f"The protected header lacks {listed(lacking, 'and')}. Add it, and sign again.")
-    elif algorithm.lower() == "none":
-        yield SIGNATURE_HEADER.at(path, 'The header\'s "alg" is none, which signs nothing. Sign with ES256 or EdDSA.')
-    elif algorithm.startswith("HS"):
-        yield SHARED_SECRET.at(path, f"{quote(algorithm)} needs a shared secret to verify. Sign with ES256 or EdDSA.")
-    if "jku" in header and not is_https(header["jku"]):
-        yield SIGNATURE_HEADER.at(path, _INSECURE_JKU)
-    if str(header.get("typ")).lower() not in ("jose", "application/jose"):
-        found = quote(header["typ"]) if "typ" in header else "absent"
-        yield SIGNATURE_TYP.at(path, f'The header\'s "typ" is {found}. Set it to "JOSE", and sign again.')
-    if is_private_key(header.get("jwk")):
-        yield SECRET.at(
-            path, 'The header\'s "jwk" is a private key. Replace the key, and publish only its public half.'
+def check_signatures(root: Subject) -> list[Finding]:
+    """Checks the shape of each signature, and then what it signs, if the content can be known."""
+    findings = SIGNATURE_CHECKS.run(root)
+    card, settings = root.card, root.settings
+    if settings.is_code or card.has_unknowns:
+        return findings
+    well_formed = _well_formed(root, findings)
+    if settings.keys:
+        findings += check_verification(card, settings.keys, well_formed)
+    elif well_formed and len(card.value["signatures"]) == 1 and forms_differ(card):
+        # One signature cannot cover two different texts, so this needs no key.
+        message = (
+            "This card has two canonical forms and one signature, so some verifiers will reject it: "
+            f"{WHY_FORMS_DIFFER}. Sign both `cardlint canonical --form spec` and `--form sdk`."
         )
+        findings.append(FORMS_DIFFER.at(("signatures", 0), message))
+    return findings
 
 
-def _check_length(algorithm: object, data: bytes | None, path: Path) -> Iterator[Finding]:
-    if not data or not isinstance(algorithm, str):
+def _well_formed(root: Subject, findings: Iterable[Finding]) -> list[int]:
+    """The indexes of the signatures that have both parts and no error."""
+    faulty = {finding.path[:2] for finding in findings if finding.level == "error"}
+    return [
+        index
+        for index, signature in enumerate(signatures(root))
+        if signature.path not in faulty
+        and all(signature.value.get(key, "").strip() for key in ("protected", "signature"))
+    ]
+
+
+@SIGNATURE_CHECKS.check(each=whole_card)
+def check_card_is_signed(root: Subject) -> Iterator[Finding]:
+    """Code usually signs its card at run time."""
+    if root.settings.require_signature and not root.settings.is_code and not root.value.get("signatures"):
+        message = "This card has no signature, and one is required. Sign what `cardlint canonical` prints."
+        yield SIGNATURE_REQUIRED.at(("signatures",), message)
+
+
+@SIGNATURE_CHECKS.check(each=whole_card)
+def say_what_was_not_verified(root: Subject) -> Iterator[Finding]:
+    settings = root.settings
+    if not (settings.keys or settings.require_signature):
         return
-    start = f"The signature is {len(data)} bytes, and {algorithm} gives"
-    if algorithm in _LENGTHS and len(data) not in _LENGTHS[algorithm]:
-        is_der = data[0] == 0x30 and algorithm.startswith("ES")
-        advice = "It looks like DER: convert it to raw r and s." if is_der else "Sign again."
-        yield SIGNATURE_LENGTH.at(path, f"{start} {listed(map(str, _LENGTHS[algorithm]))}. {advice}")
-    elif re.fullmatch(r"[RP]S(256|384|512)", algorithm) and len(data) < 256:
-        yield SIGNATURE_LENGTH.at(path, f"{start} 256 or more. Sign with a key of at least 2048 bits.")
+    if settings.is_code:
+        reason = "this card is in code, and only the card that is served can be verified. Check its URL or a snapshot"
+    elif root.card.has_unknowns:
+        reason = "the card has placeholders. Fill them under [vars] in the config, or check the rendered card"
+    elif not settings.keys and root.value.get("signatures"):
+        reason = "no keys were given, so only the shape was checked. Give the public keys with --jwks"
+    else:
+        return
+    yield NOT_CHECKED.at(("signatures",), f"No signature was verified: {reason}.")
 
 
 def check_stale_signatures(old: Card, new: Card) -> Iterator[Finding]:
-    """In the paths of the new card's view."""
-    before = {(one.get("protected"), one.get("signature")) for one in old.value.get("signatures", ())}
-    signatures = enumerate(new.value.get("signatures", ()))
-    kept = [i for i, one in signatures if one.get("signature") and (one.get("protected"), one["signature"]) in before]
-    if kept and not any(same(signed_content(old, form), signed_content(new, form)) for form in FORMS):
+    """The signatures that stayed the same over changed content, in the paths of the new card's view."""
+    if old.has_unknowns or new.has_unknowns:
+        return
+    earlier = set(_signature_parts(old).values())
+    kept = [index for index, parts in _signature_parts(new).items() if parts in earlier]
+    if not kept or any(same(signed_content(old, form), signed_content(new, form)) for form in FORMS):
+        return
+    for index in kept:
         message = "The card changed and this signature did not, so it cannot verify. Sign the card again, or remove it."
-        yield from (STALE_SIGNATURE.at(("signatures", index), message) for index in kept)
+        yield STALE_SIGNATURE.at(("signatures", index), message)
+
+
+def _signature_parts(card: Card) -> dict[int, tuple[str, str]]:
+    entries = enumerate(card.value.get("signatures", []))
+    return {
+        index: (entry.get("protected", ""), entry["signature"]) for index, entry in entries if entry.get("signature")
+    }

@@ -22,12 +22,15 @@ class Inspection(NamedTuple):
     findings: list[Finding]
 
 
-def inspect(value: Json, definition: str, schema: Schema | None = None, version: str = CURRENT) -> Inspection:
+def inspect(
+    value: Json, definition: str, schema: Schema | None = None, version: str = CURRENT, *, fields: Table | None = None
+) -> Inspection:
     """Checks a value whose keys are respelt, and which is not guarded. An unknown value passes as any type.
 
     The table says all that our own schemas do. `schema` is a user's own, which then decides which keys are unknown.
+    `fields` is a table to use in place of the version's.
     """
-    inspector = _Inspector(table(version))
+    inspector = _Inspector(fields or table(version))
     view = inspector.visit(value, definition, ())
     findings = inspector.findings
     if schema:
