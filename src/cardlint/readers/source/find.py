@@ -1,7 +1,6 @@
 """Where a program builds cards, and what each is called."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from cardlint.model.wording import fold
@@ -13,7 +12,7 @@ from cardlint.syntax.code.changes import Change, only_reads
 from cardlint.syntax.code.evaluate import Evaluator
 from cardlint.syntax.code.names import Names
 from cardlint.syntax.code.tree import Call, Expression, Record, Site
-from cardlint.syntax.code.values import ObjectValue, is_empty, known_text
+from cardlint.syntax.code.values import ObjectValue, is_empty
 
 _DECLARED_CARD = re.compile(r"(?:\w+\.)?(?:A2A)?AgentCard(?:\[\])?")
 _PARTIAL_TYPE = re.compile(r"\b(?:Partial|Omit|Pick|DeepPartial)<|Options|Config|Input|Overrides")
@@ -52,8 +51,9 @@ class Finder:
         return sorted(found, key=lambda candidate: candidate.site.expression.start)
 
     def _is_sdk_card(self, expression: Expression) -> bool:
-        made = expression.callee if isinstance(expression, Call) else getattr(expression, "type", None)
-        return self._library.name(self._names.path(made)) == CARD
+        if isinstance(expression, Call):
+            return self._sdk_name(expression.callee) == CARD
+        return isinstance(expression, Record) and self._sdk_name(expression.type) == CARD
 
     def _may_be_literal_card(self, expression: Expression) -> bool:
         if not self._library.package.has_literal_cards or not isinstance(expression, Record):
@@ -107,21 +107,23 @@ class Finder:
                 found += [(each, expression.callee) for each in handed if each in cards and not cards[each].value.type]
         return found
 
-    def declared_cards(self) -> list[Site]:
-        """The variables and functions that are declared to hold the SDK's card, whatever their values are."""
-        return [site for site in self._names.program.declared_types if self._is_card_type(site.expression)]
+    def unreadable(self, candidates: list[Candidate], cards: list[Candidate]) -> list[Site]:
+        """The places that hold a card of which nothing can be read: one that is loaded, converted or blank."""
+        sites = [each.site for each in candidates if not recognise.says_something(each.value)]
+        for site in self._names.program.sites:
+            # As in `AgentCard.model_validate_json(text)`.
+            if isinstance(site.expression, Call) and self._sdk_name(site.expression.callee).startswith(CARD + "."):
+                sites.append(site)
+        readable = {card.site.expression for card in cards}
+        for declared, values in self._names.program.declarations:
+            if CARD in (self._sdk_name(declared.expression), tree.last_name(declared.expression)):
+                makers = {target.maker for value in values for target in self._aliases.targets(value)}
+                if values and makers.isdisjoint(readable):
+                    sites.append(declared)
+        return sites
 
-    def _is_card_type(self, declared: Expression) -> bool:
-        return self._library.name(self._names.path(declared)) == CARD or tree.last_name(declared) == CARD
-
-    def loaded_cards(self) -> list[Site]:
-        """The calls of a method of the SDK's card, such as `AgentCard.model_validate_json(text)`."""
-        return [
-            site
-            for site in self._names.program.sites
-            if isinstance(site.expression, Call)
-            and self._library.name(self._names.path(site.expression.callee)).startswith(CARD + ".")
-        ]
+    def _sdk_name(self, expression: Expression | None) -> str:
+        return self._library.name(self._names.path(expression))
 
 
 def _own_keys(maker: Expression) -> list[str]:
@@ -138,32 +140,3 @@ def _completions(source: ObjectValue, maker: Expression, *, is_copy: bool) -> li
     if sum(entry.is_spread for entry in entries) > 1:
         changes.append(Change("complete", tree.Opaque("spread")))
     return changes
-
-
-def short_anchor(site: Site) -> str:
-    names = [name for name in site.names if name not in ("builder", "_")]
-    return names[-1] if names else "card"
-
-
-def anchors(cards: list[Candidate]) -> list[str]:
-    """A name for each card that is unique in its file.
-
-    It is the card's variable or function. Cards that share one get what stands around it, then their own names, and
-    last a number.
-    """
-    chosen = [short_anchor(card.site) for card in cards]
-    qualified = [".".join(card.site.names) or "card" for card in cards]
-    named = [f"{anchor}[{_card_name(card)}]" for anchor, card in zip(qualified, cards, strict=True)]
-    for longer in (qualified, named):
-        counts = Counter(chosen)
-        chosen = [anchor if counts[anchor] == 1 else longer[index] for index, anchor in enumerate(chosen)]
-    seen: Counter[str] = Counter()
-    for index, anchor in enumerate(chosen):
-        seen[anchor] += 1
-        chosen[index] = anchor.removesuffix("[]") + (f"#{seen[anchor]}" if seen[anchor] > 1 else "")
-    return chosen
-
-
-def _card_name(card: Candidate) -> str:
-    name = known_text(recognise.members(card.value).get("name")) or ""
-    return " ".join(re.findall(r"\w+", name))[:40]

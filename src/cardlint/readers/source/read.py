@@ -6,7 +6,8 @@ import re
 from cardlint.model.document import Document, Reading, ReadOptions
 from cardlint.model.unknown import unknown_paths
 from cardlint.readers.source import marks, recognise
-from cardlint.readers.source.find import Candidate, Finder, anchors, short_anchor
+from cardlint.readers.source.anchors import anchors, short_anchor
+from cardlint.readers.source.find import Candidate, Finder
 from cardlint.readers.source.library import SdkLibrary, library_for
 from cardlint.readers.source.mirror import add_mirror
 from cardlint.readers.source.positions import CodeSyntax
@@ -68,19 +69,22 @@ def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
         is_old = _is_old(card, library)
         serializer = Serializer(evaluator, library, budget, style=style, is_old=is_old, uses_sdk=uses_sdk)
         value = serializer.card(card.value)
-        if not isinstance(value, dict):
-            continue
-        supplied = serializer.supplied
-        if style == "sdk" and library.package.adds_mirror and not is_old:
-            supplied += add_mirror(value)
-        syntax = CodeSyntax(text, source, serializer.places)
-        unknown = list(unknown_paths(value))
-        documents.append(Document(name, kind="card", value=value, syntax=syntax, anchor=anchor, unknown=unknown))
+        if isinstance(value, dict):
+            has_mirror = style == "sdk" and library.package.adds_mirror and not is_old
+            supplied = serializer.supplied + (add_mirror(value) if has_mirror else [])
+            document = Document(
+                name,
+                kind="card",
+                value=value,
+                syntax=CodeSyntax(text, source, serializer.places),
+                anchor=anchor,
+                unknown=list(unknown_paths(value)),
+                supplied=supplied,
+            )
+            documents.append(document)
 
-    holders = [each.site for each in candidates] + finder.loaded_cards() + finder.declared_cards()
-    readable = {holder for card in cards for holder in card.site.names} | {each.anchor for each in documents}
-    unreadable = {anchor for site in holders for anchor in (short_anchor(site), ".".join(site.names)) if anchor}
-    unreadable -= readable | {".".join(card.site.names) for card in cards}
+    unreadable = {short_anchor(site) for site in finder.unreadable(candidates, cards)}
+    unreadable -= {document.anchor for document in documents}
     return Reading(documents, unreadable_anchors=sorted(unreadable))
 
 

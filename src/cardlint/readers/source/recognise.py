@@ -82,7 +82,7 @@ def _skills(card: ObjectValue) -> Iterator[Value]:
 def _is_copy(fields: dict[str, Value]) -> bool:
     """Whether a card is another one, converted. One that is filled from settings still has content of its own."""
     copied = {key for key, value in fields.items() if _reads_field(value, key)}
-    if "name" not in copied or isinstance(fields.get("skills"), ListValue) and _has_text(fields["skills"]):
+    if "name" not in copied or (isinstance(fields.get("skills"), ListValue) and _has_text(fields["skills"])):
         return False
     if "version" in copied and not copied.isdisjoint({"url", "supportedinterfaces"}):
         return True

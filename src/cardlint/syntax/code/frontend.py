@@ -144,13 +144,17 @@ class FrontEnd:
         """The value that is given to a variable."""
         with self.held_by(name):
             value = self.read(node)
-            self.declare_type(declared_type)
+            self._declare_type(declared_type, [value])
         give_type(value, declared_type)
         return value
 
-    def declare_type(self, declared_type: Expression | None) -> None:
+    def declare_return_type(self, declared_type: Expression | None) -> None:
+        self.scope.return_type = declared_type
+        self._declare_type(declared_type, self.scope.returns)
+
+    def _declare_type(self, declared_type: Expression | None, values: list[Expression]) -> None:
         if declared_type is not None:
-            self.program.declared_types.append(Site(declared_type, self._holders))
+            self.program.declarations.append(tree.Declaration(Site(declared_type, self._holders), values))
 
     def add_parameter(self, name: str) -> None:
         parameter = tree.Parameter(name)

@@ -192,6 +192,13 @@ class Site(NamedTuple):
     names: tuple[str, ...]
 
 
+class Declaration(NamedTuple):
+    """A variable or a function that declares its type, with what it is given or what it returns."""
+
+    type: Site
+    values: list[Expression]
+
+
 @dataclass(eq=False, repr=False)
 class Program:
     """What a front end found in one file."""
@@ -200,8 +207,7 @@ class Program:
     """Whether a method may use the members of its class by their bare names."""
     sites: list[Site] = field(default_factory=list)
     """Every record and every call."""
-    declared_types: list[Site] = field(default_factory=list)
-    """The type of each variable and function that declares one."""
+    declarations: list[Declaration] = field(default_factory=list)
     assignments: list[tuple[Expression, Expression]] = field(default_factory=list)
     """The target and the value of each assignment that is not a declaration."""
     classes: list[Scope] = field(default_factory=list)

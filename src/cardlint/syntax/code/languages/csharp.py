@@ -217,8 +217,9 @@ class CSharp(FrontEnd):
         name, outer = self.field_text(node, "name"), self.scope
         with self.inside("function", name) as function:
             self._add_parameters(node.child_by_field_name("parameters"))
-            function.return_type = self._type(node.child_by_field_name("returns") or node.child_by_field_name("type"))
-            self.declare_type(function.return_type)
+            self.declare_return_type(
+                self._type(node.child_by_field_name("returns") or node.child_by_field_name("type"))
+            )
             body = node.child_by_field_name("body")
             value = self.read(body)
             if body is None or body.type != "block":

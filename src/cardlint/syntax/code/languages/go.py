@@ -195,7 +195,7 @@ class Go(FrontEnd):
                         function.bind(self.text(parameter), tree.Parameter(self.text(parameter)))
             if result is not None:
                 first = child_of_type(result, "parameter_declaration")
-                self.declare_type(self.field(first, "type") if first else self.read(result))
+                self.declare_return_type(self.field(first, "type") if first else self.read(result))
             self.field(node, "body")
         definition = tree.Definition(function)
         if node.type == "function_declaration":

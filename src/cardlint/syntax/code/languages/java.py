@@ -152,7 +152,7 @@ class Java(FrontEnd):
         name, outer = self.field_text(node, "name"), self.scope
         with self.inside("function", name) as function:
             self._add_parameters(node)
-            self.declare_type(self.field(node, "type"))
+            self.declare_return_type(self.field(node, "type"))
             body = self.field(node, "body")
             if node.type == "lambda_expression":
                 self.add_return(body)

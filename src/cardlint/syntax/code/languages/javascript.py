@@ -1,5 +1,6 @@
 """The front end for JavaScript and TypeScript."""
 
+import re
 from typing import ClassVar
 
 import tree_sitter_javascript
@@ -32,6 +33,11 @@ class JavaScript(FrontEnd):
     blocks = ("statement_block", "for_statement", "for_in_statement", "catch_clause", "switch_body")
 
     on_augmented_assignment_expression = FrontEnd.on_assignment_expression
+
+    def without_new_syntax(self) -> bytes:
+        # The grammar does not know `import("x")` inside every kind of type, nor `export type *`.
+        source = re.sub(rb"import\([^()\n]{1,300}\)(?=[.>])", lambda match: b"_" * len(match[0]), self.source)
+        return source.replace(b"export type *", b"export      *")
 
     def on_string(self, node: Node) -> Expression:
         holes = [child for child in children(node) if child.type == "template_substitution"]
@@ -177,8 +183,7 @@ class JavaScript(FrontEnd):
             single = node.child_by_field_name("parameter")
             for parameter in [single] if single else children(node.child_by_field_name("parameters")):
                 self._parameter(parameter)
-            function.return_type = self._type(node.child_by_field_name("return_type"))
-            self.declare_type(function.return_type)
+            self.declare_return_type(self._type(node.child_by_field_name("return_type")))
             body = node.child_by_field_name("body")
             value = self.read(body)
             if body is not None and body.type != "statement_block":

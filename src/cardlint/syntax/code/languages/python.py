@@ -197,8 +197,7 @@ class Python(FrontEnd):
                 else:
                     self.add_parameter(parameter_name.strip("* "))
             if return_type := node.child_by_field_name("return_type"):
-                function.return_type = self.read(return_type)
-                self.declare_type(function.return_type)
+                self.declare_return_type(self.read(return_type))
             body = self.field(node, "body")
             if node.type == "lambda":
                 self.add_return(body)
