@@ -1,67 +1,95 @@
 """Applies the fixes that findings carry, in rounds, until none is left."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from cardlint.model.document import Document
 from cardlint.model.findings import Edit, Finding
-from cardlint.model.values import MISSING, Path
+from cardlint.model.unknown import unknown_paths
+from cardlint.model.values import MISSING, Path, value_at
 from cardlint.syntax.json.edit import spliced
 
-_ROUNDS = 12  # A round mends one level of nesting, and no A2A object has this many.
-
+_MOST_ROUNDS = 12  # A round fixes one level of nesting, and no A2A object has this many.
 
 Reread = Callable[[str], Document | None]
+"""Finds the same document in a new text of its file."""
+Check = Callable[[Document], list[Finding]]
 
 
 def is_fixable(document: Document, finding: Finding) -> bool:
-    """With a duplicate key, no one can say which of the two an edit should touch."""
-    return bool(finding.fix) and not document.errors and document.syntax.splices(finding.fix) is not None
+    """A document with a duplicate key has no fixes, since no one can say which of the two an edit should touch."""
+    if not finding.fix or document.errors:
+        return False
+    return all(_is_sound(edit, document) for edit in finding.fix) and document.syntax.splices(finding.fix) is not None
+
+
+def _is_sound(edit: Edit, document: Document) -> bool:
+    """No edit writes out an unknown value. Nor does one touch a part of a card that only its 1.0 view has."""
+    if next(unknown_paths(edit.value), None) is not None:
+        return False
+    if document.kind != "card" or not edit.path:
+        return True
+    if edit.action == "set" and isinstance(value_at(document.value, edit.path[:-1]), dict):
+        return True
+    return value_at(document.value, edit.path) is not MISSING
 
 
 def edited(document: Document, edits: Iterable[Edit], reread: Reread) -> Document | None:
-    """The document read afresh from its edited text, or None if that is not the same kind of document."""
+    """The document as it reads after the edits. None if they cannot be made, or if they spoil it."""
     splices = document.syntax.splices(edits)
-    result = None if splices is None else reread(spliced(document.syntax.text, splices))
-    is_sound = result and result.value is not MISSING and not result.errors and result.kind == document.kind
-    return result if is_sound else None
+    if splices is None:
+        return None
+    result = reread(spliced(document.syntax.text, splices))
+    if result is None or result.value is MISSING or result.errors or result.kind != document.kind:
+        return None
+    return result
 
 
-def fix(document: Document, *, reread: Reread, check: Callable[[Document], list[Finding]]) -> tuple[Document, int]:
-    """The mended document, and how many findings that took. No round that adds an error is kept."""
-    findings, count = check(document), 0
-    for _ in range(_ROUNDS):
-        chosen = _independent([finding for finding in findings if is_fixable(document, finding)])
-        # If the whole round would add an error, one rule's fixes alone may still be sound.
-        rules = dict.fromkeys(finding.rule for finding in chosen)
-        for attempt in (chosen, *([f for f in chosen if f.rule is rule] for rule in rules if len(rules) > 1)):
-            result = (
-                edited(document, [edit for finding in attempt for edit in finding.fix], reread) if attempt else None
-            )
-            remaining = check(result) if result else []
-            if result and not _errors(remaining) - _errors(findings):
-                document, findings, count = result, remaining, count + len(attempt)
+def fix(document: Document, *, reread: Reread, check: Check) -> tuple[Document, int]:
+    """The fixed document, and the number of fixes made. A round that would add an error is not kept."""
+    findings = check(document)
+    count = 0
+    for _ in range(_MOST_ROUNDS):
+        fixable = [finding for finding in findings if is_fixable(document, finding)]
+        for chosen in _rounds_to_try(fixable):
+            result = edited(document, [edit for finding in chosen for edit in finding.fix], reread)
+            if result is None:
+                continue
+            remaining = check(result)
+            if _errors_by_rule(remaining) <= _errors_by_rule(findings):
+                document, findings = result, remaining
+                count += len(chosen)
                 break
         else:
             break
     return document, count
 
 
-def _errors(findings: list[Finding]) -> Counter[str]:
-    return Counter(finding.rule.id for finding in findings if finding.rule.level == "error")
+def _rounds_to_try(fixable: list[Finding]) -> Iterator[list[Finding]]:
+    """All the fixes at once, and then those of each rule, so that one rule's bad fix does not stop the others."""
+    if fixable:
+        yield _independent(fixable)
+    rules = dict.fromkeys(finding.rule for finding in fixable)
+    if len(rules) > 1:
+        for rule in rules:
+            yield _independent([finding for finding in fixable if finding.rule is rule])
+
+
+def _errors_by_rule(findings: list[Finding]) -> Counter[str]:
+    return Counter(finding.rule.id for finding in findings if finding.level == "error")
 
 
 def _independent(findings: list[Finding]) -> list[Finding]:
-    """Findings whose edits do not touch each other, deepest first: a fix that copies a value must see it mended."""
+    """Findings whose edits do not touch each other. The deepest win, since a fix that copies a value must wait."""
     chosen = []
-    taken: set[Path] = set()
-    above: set[Path] = set()
-    for finding in sorted(findings, key=lambda finding: -len(finding.path)):
+    edited_paths: set[Path] = set()
+    enclosing_paths: set[Path] = set()
+    for finding in sorted(findings, key=lambda finding: len(finding.path), reverse=True):
         paths = [edit.path for edit in finding.fix]
         paths += [(*edit.path[:-1], edit.value) for edit in finding.fix if edit.action == "rename"]
         prefixes = {path[:length] for path in paths for length in range(len(path) + 1)}
-        if taken.isdisjoint(prefixes) and above.isdisjoint(paths):
+        if edited_paths.isdisjoint(prefixes) and enclosing_paths.isdisjoint(paths):
             chosen.append(finding)
-            taken.update(paths)
-            above |= prefixes
+            edited_paths.update(paths)
+            enclosing_paths.update(prefixes)
     return chosen

@@ -1,119 +1,99 @@
-"""Security schemes and requirements, between their 0.x and 1.0 forms."""
+"""Security schemes and requirements in their two forms: flat with a `type` in 0.3, and inside a wrapper in 1.0."""
 
-from itertools import product
-
+from cardlint.model.unknown import OpenObject, Unknown, with_members
 from cardlint.model.values import Json, Object
 from cardlint.model.wording import fold
+from cardlint.spec.legacy.partial import items, member, without
 
-WRAPPERS = {
-    "apiKey": "apiKeySecurityScheme",
-    "http": "httpAuthSecurityScheme",
-    "oauth2": "oauth2SecurityScheme",
-    "openIdConnect": "openIdConnectSecurityScheme",
-    "mutualTLS": "mtlsSecurityScheme",
-}
-API_KEY, HTTP, OAUTH, OPEN_ID, _ = WRAPPERS.values()
+API_KEY = "apiKeySecurityScheme"
+HTTP = "httpAuthSecurityScheme"
+OAUTH = "oauth2SecurityScheme"
+OPEN_ID = "openIdConnectSecurityScheme"
+MUTUAL_TLS = "mtlsSecurityScheme"
+WRAPPERS = {"apiKey": API_KEY, "http": HTTP, "oauth2": OAUTH, "openIdConnect": OPEN_ID, "mutualTLS": MUTUAL_TLS}
+"""The 1.0 wrapper for each 0.3 `type`."""
 
-_BY_TYPE = {
-    fold(name): wrapper
-    for kind, wrapper in WRAPPERS.items()
-    for name in (kind, wrapper, wrapper.removesuffix("SecurityScheme"))
-}
-_BY_CONTENT = {"in": API_KEY, "location": API_KEY, "scheme": HTTP, "flows": OAUTH, "openIdConnectUrl": OPEN_ID}
-_MOST_SPLIT = 4  # Each split scheme of a requirement multiplies its alternatives.
-
-Splits = dict[str, dict[str, Json]]  # For a scheme with several flows: the flow that each new name stands for.
+_WRAPPER_BY_KEY = {"in": API_KEY, "location": API_KEY, "scheme": HTTP, "flows": OAUTH, "openIdConnectUrl": OPEN_ID}
 
 
 def flat_part(scheme: Object) -> Object:
-    """The members that make a scheme a flat one; none for a scheme that is only wrapped."""
-    flat = {key: value for key, value in scheme.items() if key not in WRAPPERS.values()}
-    is_flat = "type" in flat or (len(flat) == len(scheme) and not _BY_CONTENT.keys().isdisjoint(flat))
-    return flat if is_flat else {}
+    """The flat 0.3 members of a scheme. A scheme that is only wrapped has none, even with an unknown key."""
+    flat = without(scheme, *WRAPPERS.values())
+    if "type" in flat or isinstance(scheme, OpenObject):
+        return flat
+    has_wrapper = len(flat) < len(scheme)
+    return {} if has_wrapper or _WRAPPER_BY_KEY.keys().isdisjoint(flat) else flat
 
 
-def wrapped(flat: Object) -> Object | None:
-    """The 1.0 form of a flat scheme, or None when its type is unknown."""
-    if "type" in flat:
-        wrapper = _BY_TYPE.get(fold(flat["type"])) if isinstance(flat["type"], str) else None
-    else:
-        wrapper = next(_BY_CONTENT[key] for key in flat if key in _BY_CONTENT)
-    if wrapper is None:
-        return None
-    renames = {"in": "location"} if wrapper == API_KEY and "location" not in flat else {}
-    return {wrapper: {renames.get(key, key): value for key, value in _without(flat, "type").items()}}
+def wrapper_for(flat: Object) -> str | Unknown | None:
+    """The wrapper that a flat scheme belongs in. None if its `type` is not one of A2A's."""
+    kind = member(flat, "type")
+    if isinstance(kind, Unknown):
+        return kind
+    if "type" not in flat:
+        key = next(key for key in flat if key in _WRAPPER_BY_KEY)
+        # An unknown `scheme` may also be the JS SDK's wrapper around a scheme of any type.
+        return flat[key] if key == "scheme" and isinstance(flat[key], Unknown) else _WRAPPER_BY_KEY[key]
+    for type_name, wrapper in WRAPPERS.items():
+        spellings = (type_name, wrapper, wrapper.removesuffix("SecurityScheme"))
+        if isinstance(kind, str) and fold(kind) in map(fold, spellings):
+            return wrapper
+    return None
 
 
-def flattened(scheme: Object) -> Object:
-    """The 0.3 form of a wrapped scheme. 0.3 has no device flow and no PKCE flag."""
-    kind = next((kind for kind, wrapper in WRAPPERS.items() if isinstance(scheme.get(wrapper), dict)), None)
-    if kind is None:
-        return {}
-    flat = {"in" if key == "location" else key: value for key, value in _without(scheme[WRAPPERS[kind]]).items()}
-    if isinstance(flat.get("flows"), dict):
-        flows = _without(flat["flows"], "deviceCode")
-        flat["flows"] = {name: _without(flow, "pkceRequired") for name, flow in flows.items()}
-    return {"type": kind, **flat}
+def wrapped(flat: Object, wrapper: str) -> Object:
+    """The 1.0 form of a flat scheme."""
+    members = _without_nulls(without(flat, "type"))
+    if wrapper == API_KEY and "location" not in members:
+        members = _renamed(members, "in", "location")
+    return {wrapper: members}
 
 
-def _without(members: Json, *keys: str) -> Json:
-    """An object without some keys, and without the nulls that 0.3 serialisers write for absent members."""
-    if not isinstance(members, dict):
-        return members
-    return {key: _without(value) for key, value in members.items() if key not in keys and value is not None}
+def flattened(scheme: Json) -> Json:
+    """The 0.3 form of a wrapped scheme, which is empty if it has no wrapper. 0.3 has no device flow or PKCE flag."""
+    if isinstance(scheme, Unknown):
+        return scheme
+    for type_name, wrapper in WRAPPERS.items():
+        members = scheme.get(wrapper) if isinstance(scheme, dict) else None
+        if isinstance(members, Unknown):
+            return members
+        if isinstance(members, dict):
+            flat = _renamed(_without_nulls(members), "location", "in")
+            if isinstance(flat.get("flows"), dict):
+                flat["flows"] = _old_flows(flat["flows"])
+            return with_members(members, {"type": type_name, **without(flat, "type")})
+    return with_members(scheme, {})
 
 
-def split_by_flow(name: str, scheme: Object, taken: Object) -> dict[str, Object]:
-    """One scheme a flow, as 1.0 wants. The first keeps the name, since clients store credentials under it."""
-    flows = scheme.get(OAUTH, {}).get("flows")
-    if not isinstance(flows, dict) or len(flows) < 2:
-        return {name: scheme}
-    schemes: dict[str, Object] = {}
-    for flow_name, flow in flows.items():
-        new_name = f"{name}_{flow_name}" if schemes else name
-        while schemes and new_name in taken:
-            new_name += "_"
-        schemes[new_name] = {OAUTH: {**scheme[OAUTH], "flows": {flow_name: flow}}}
-    return schemes
+def _old_flows(flows: Object) -> Object:
+    old_flows = without(flows, "deviceCode")
+    for name, flow in old_flows.items():
+        if isinstance(flow, dict):
+            old_flows[name] = without(flow, "pkceRequired")
+    return old_flows
 
 
-def is_old_requirement(entry: Json) -> bool:
-    """Whether an entry is `{"login": ["scope"]}`, and not `{"schemes": {…}}`."""
-    return isinstance(entry, dict) and not isinstance(entry.get("schemes"), dict)
+def _renamed(members: Object, old_key: str, new_key: str) -> Object:
+    return with_members(members, {new_key if key == old_key else key: value for key, value in members.items()})
 
 
-def alternatives(scopes_by_name: Object, splits: Splits) -> list[dict[str, str]]:
-    """The requirements that one becomes when schemes are split, each as {new name: name it comes from}."""
-    choices = []
-    splittable = [name for name in scopes_by_name if name in splits][:_MOST_SPLIT]
-    for name, scopes in scopes_by_name.items():
-        flows = splits[name] if name in splittable else {name: None}
-        wanted = scopes.get("list") if isinstance(scopes, dict) else scopes
-        granting = [new_name for new_name, flow in flows.items() if _grants(flow, wanted)]
-        choices.append([(new_name, name) for new_name in granting or flows])
-    return [dict(choice) for choice in product(*choices)]
+def _without_nulls(value: Json) -> Json:
+    """0.3 serialisers write null for a member that is not set."""
+    if not isinstance(value, dict):
+        return value
+    return with_members(value, {key: _without_nulls(item) for key, item in value.items() if item is not None})
 
 
-def _grants(flow: Json, wanted: Json) -> bool:
-    declared = flow.get("scopes") if isinstance(flow, dict) else None
-    if not isinstance(declared, dict) or not isinstance(wanted, list):
-        return True
-    return all(isinstance(scope, str) and scope in declared for scope in wanted)
-
-
-def old_requirements(requirements: Json) -> list[Object]:
+def old_requirements(requirements: Json) -> list[Json]:
     """1.0 requirements as a 0.3 `security` array."""
-    entries = [entry.get("schemes") if isinstance(entry, dict) else None for entry in _items(requirements)]
-    return [
-        {name: scopes.get("list") or [] if isinstance(scopes, dict) else scopes for name, scopes in entry.items()}
-        if isinstance(entry, dict)
-        else {}
-        for entry in entries
-    ]
+    return [_old_requirement(member(entry, "schemes")) for entry in items(requirements)]
 
 
-def _items(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else []
+def _old_requirement(names: Json) -> Json:
+    if not isinstance(names, dict):
+        return names if isinstance(names, Unknown) else {}
+    scopes_by_name = {name: member(scopes, "list") for name, scopes in names.items()}
+    return with_members(names, {name: [] if scopes is None else scopes for name, scopes in scopes_by_name.items()})
 
 
 def flow_scopes(scheme: Object) -> list[Object]:

@@ -1,69 +1,112 @@
-"""0.x cards, dual-version cards, and 0.3 leftovers in a 1.0 card."""
-
-from collections.abc import Iterator
+"""0.x cards, and 0.3 fields that are left over in a 1.0 card. Findings are in the paths of `Lift.source`."""
 
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.wording import listed, quote
-from cardlint.spec import mirror, schemes
+from cardlint.spec import schemes
+from cardlint.spec.legacy import authentication
 from cardlint.spec.lift import Leftover, Lift
 
 LEGACY_CARD = Rule(id="legacy-card", level="error", layer="schema", section="§A.2")
 LEGACY_KEY = Rule(id="legacy-key", level="error", layer="schema", section="§A.2")
 FLAT_SCHEME = Rule(id="flat-security-scheme", level="error", layer="schema", section="§4.5.1")
+CASE_WRAPPER = Rule(id="case-wrapper", level="error", layer="schema", section="§4.5.1")
 BARE_SCOPES = Rule(id="bare-scopes", level="error", layer="schema", section="§4.4.1")
 DUAL_VERSION_CARD = Rule(id="dual-version-card", level="note", layer="spec", section="advice")
 WRONG_PROTOCOL = Rule(id="not-a-0.3-card", level="error", layer="spec", section="0.3 §5.5")
 
+_LONGEST_EXAMPLE = 200
 
-def check_leftovers(lift: Lift, is_dual: bool) -> Iterator[Finding]:
-    """In the paths of the respelt card."""
-    if lift.is_old:
-        yield LEGACY_CARD.at(
-            ("url",),
-            'This is a 0.x card: 1.0 lists its endpoints in "supportedInterfaces". Run `cardlint migrate` on it, '
-            'or set protocol = "0.3" in the config to stay on 0.3.',
+
+def legacy_card(*, is_code: bool) -> Finding:
+    if is_code:
+        message = (
+            'This is an A2A 0.x card, so it is checked as 0.3. 1.0 clients look for "supportedInterfaces", which it '
+            'lacks. Move to a 1.x SDK, or set protocol = "0.3" in the config to stay on 0.3.'
         )
-    elif is_dual:
-        yield DUAL_VERSION_CARD.at(("url",), "This card also serves 0.3 clients: its 0.3 fields mirror the 1.0 ones.")
-    # Taking a field from a card that 0.3 clients can read may break them. That is for `migrate`, not for --fix.
-    is_read = mirror.reads_as_old(lift)
-    advice = ""
-    if is_read and not lift.is_old and not is_dual:
-        advice = f" To serve 0.3 clients too, complete the 0.3 mirror with `cardlint migrate`: {mirror.gap(lift)}."
-    for leftover in lift.leftovers:
-        is_mirror = leftover.kind in ("key", "scheme")
-        if not is_mirror or not (lift.is_old or is_dual):
-            finding = _finding(leftover)
-            if is_mirror and is_read:
-                finding, advice = finding._replace(message=finding.message + advice, fix=()), ""
-            yield finding
+        return LEGACY_CARD.at(("url",), message, level="warning")
+    message = (
+        'This is an A2A 0.x card. 1.0 clients look for "supportedInterfaces", which it lacks. Run `cardlint migrate` '
+        'on it, or set protocol = "0.3" in the config to stay on 0.3.'
+    )
+    return LEGACY_CARD.at(("url",), message)
 
 
-def _finding(leftover: Leftover) -> Finding:
-    kind, path, value, home, standing, fix = leftover
-    name = quote(path[-1])
-    if kind == "scopes":
-        return BARE_SCOPES.at(path, f"SDKs drop scopes in a bare array without a word. Write {quote(value)}.", *fix)
-    if kind == "scheme-type":
-        wrappers = listed(map(quote, schemes.WRAPPERS.values()))
-        return FLAT_SCHEME.at(path, f"No A2A scheme has the type {quote(value['type'])}. Wrap it in {wrappers}.")
-    if kind == "scheme":
-        advice = {
-            "moved": f"Write {quote(fix[0].value, 160)}." if fix else f'Write one "{home}" for each flow.',
-            "repeats": f'They repeat "{home}": remove them.',
-            "differs": "They differ from the 1.0 wrapper beside them: put the right values there, and remove them.",
-        }
-        return FLAT_SCHEME.at(path, f"The scheme {name} has flat 0.3 members. {advice[standing]}", *fix)
-    if standing == "homeless":
-        advice_text = f"Declare it in {home}." if home else "1.0 has no place for it: remove it."
-    elif standing == "repeats":
-        advice_text = f"It only repeats {home}: remove it." if value is not None else "It is null: remove it."
-    elif standing == "moved":
-        advice_text = f'In 1.0 it is "{home}"' + (
-            f": {quote(fix[-1].value, 160)}." if path[-1] == "security" and fix else "."
+def not_a_0_3_card() -> Finding:
+    message = (
+        'The protocol is set to "0.3", but this is a 1.0 card: it has no root "url", so 0.3 clients cannot read it. '
+        "Add the 0.3 fields, or leave this file out of that setting."
+    )
+    return WRONG_PROTOCOL.at(("url",), message)
+
+
+def rule_for(leftover: Leftover) -> Rule:
+    return FLAT_SCHEME if leftover.kind in ("scheme", "scheme-type") else LEGACY_KEY
+
+
+def check_leftover(leftover: Leftover, lift: Lift) -> Finding:
+    """The finding for one leftover, taken by itself."""
+    if leftover.kind == "scopes":
+        message = f"SDKs silently drop scopes that are given as a bare array. {_write(leftover.value)}"
+        return BARE_SCOPES.at(leftover.path, message, *leftover.fix)
+    if leftover.kind == "case":
+        message = (
+            '"$case" and "value" are how the JS SDK holds a scheme in memory, and other SDKs lose a scheme that is '
+            "written so. Serialise the card with AgentCard.toJSON(card) before JSON.stringify."
         )
+        return CASE_WRAPPER.at(leftover.path, message, *leftover.fix)
+    if leftover.kind == "scheme-type":
+        kinds = listed(map(quote, schemes.WRAPPERS if lift.is_old else schemes.WRAPPERS.values()))
+        remedy = f"Write {kinds}." if lift.is_old else f'Remove "type", and put the other members inside {kinds}.'
+        message = f"A2A has no security scheme of the type {quote(leftover.value['type'])}. {remedy}"
+        return FLAT_SCHEME.at(leftover.path, message)
+    if leftover.kind == "scheme":
+        message = f"The scheme {quote(leftover.path[-1])} has flat 0.3 members. {_scheme_advice(leftover)}"
     else:
-        advice_text = (
-            f"In 1.0 it lives in {home}, which does not say the same. Put the right value there, and remove it."
-        )
-    return LEGACY_KEY.at(path, f"{name} is a 0.x key. {advice_text}", *fix)
+        message = f"{quote(leftover.path[-1])} is a key of A2A 0.x. {_key_advice(leftover, lift)}"
+    return rule_for(leftover).at(leftover.path, message, *leftover.fix)
+
+
+def _write(value: object) -> str:
+    """Advice to write a value, which is shown only if all of it fits."""
+    text = quote(value, _LONGEST_EXAMPLE + 1)
+    return f"Write {text}." if len(text) <= _LONGEST_EXAMPLE else "Write it in the 1.0 form."
+
+
+def _scheme_advice(leftover: Leftover) -> str:
+    wrapper = quote(leftover.counterpart) if leftover.counterpart else "the scheme's 1.0 wrapper"
+    if leftover.relation == "repeats":
+        return f"They only repeat {wrapper}. Remove them."
+    if leftover.relation != "alone":
+        return f"1.0 clients read only {wrapper}. Put the right values there, and remove the flat members."
+    if leftover.fix:
+        return f"1.0 wants them inside {wrapper}. {_write(leftover.fix[0].value)}"
+    advice = f'1.0 wants them inside {wrapper}, with no "type".'
+    return f"{advice} Declare one scheme for each flow." if leftover.counterpart == schemes.OAUTH else advice
+
+
+def _key_advice(leftover: Leftover, lift: Lift) -> str:
+    counterpart = leftover.counterpart
+    if leftover.value is None:
+        return "It is null, so remove it."
+    if leftover.path == authentication.PATH:
+        return authentication_advice(leftover, lift)
+    if leftover.relation == "obsolete":
+        return "1.0 has nothing in its place, so remove it."
+    if leftover.relation == "repeats":
+        return f"It only repeats {counterpart}, so remove it."
+    if leftover.relation == "differs":
+        return f"1.0 clients read {counterpart}, which says something else. Put the right value there, and remove this."
+    if leftover.path[-1] == "security" and leftover.addition:
+        return f"1.0 clients read {counterpart} instead. {_write({counterpart: leftover.addition.value})}"
+    return f"1.0 clients read {counterpart} instead. Put the value there, and remove this."
+
+
+def authentication_advice(leftover: Leftover, lift: Lift) -> str:
+    if leftover.relation == "obsolete":
+        return "It asks for nothing that the rest of the card does not, so remove it."
+    names = authentication.undeclared_names(leftover.value, lift.value) if leftover.relation == "differs" else []
+    credentials = listed([quote(name) for name in names if isinstance(name, str)], "and") or "these credentials"
+    return (
+        f"Clients of 0.3 and 1.0 do not read it, so they do not know to send {credentials}. Declare how to "
+        "authenticate in securitySchemes, require it in securityRequirements, and remove this."
+    )

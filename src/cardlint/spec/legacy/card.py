@@ -1,0 +1,33 @@
+"""The 1.0 view of a whole card."""
+
+from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.values import Object, Origins
+from cardlint.spec.legacy.authentication import lift_authentication
+from cardlint.spec.legacy.capabilities import lift_capabilities
+from cardlint.spec.legacy.connection import lift_connection
+from cardlint.spec.legacy.draft import Draft
+from cardlint.spec.legacy.partial import member
+from cardlint.spec.legacy.requirements import lift_requirements
+from cardlint.spec.legacy.security_schemes import lift_schemes
+from cardlint.spec.lift import Lift
+
+
+def lift_card(source: Object, earlier: Origins | None = None) -> Lift:
+    """Reads a card of any version as 1.0. `source` has its keys in camelCase, and `earlier` maps them to the file."""
+    is_old = "url" in source and source.get("supportedInterfaces") is None
+    may_be_either = "url" in source and isinstance(member(source, "supportedInterfaces"), Unknown)
+    draft = Draft(source, earlier or Origins())
+    old_interfaces = lift_connection(draft, is_old=is_old)
+    lift_capabilities(draft, may_gain_old_fields=is_old and isinstance(source, OpenObject))
+    split_schemes = lift_schemes(draft)
+    lift_requirements(draft, split_schemes)
+    lift_authentication(draft)
+    return Lift(
+        source=source,
+        value=draft.value,
+        origins=draft.origins,
+        leftovers=draft.leftovers,
+        old_interfaces=old_interfaces,
+        is_old=is_old,
+        is_version_known=not may_be_either,
+    )
