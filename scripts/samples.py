@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -142,3 +144,63 @@ def fixture(form: str, count: int, url: str) -> str:
         for (headers, body), reply in zip(sent, replies, strict=True)
     ]
     return str(yaml.dump({"interactions": interactions, "version": 1}, Dumper=yaml.CSafeDumper))
+
+
+def with_new_skill(content: dict[str, Any]) -> dict[str, Any]:
+    return {**content, "skills": [*content["skills"], {**content["skills"][0], "id": "new"}]}
+
+
+def python_card(content: dict[str, Any]) -> str:
+    """A server's module that builds the card with a2a-sdk, but for its security."""
+    skills = "".join(
+        f"        AgentSkill(id={skill['id']!r}, name={skill['name']!r}, description={skill['description']!r},"
+        f" tags={skill['tags']!r}),\n"
+        for skill in content["skills"]
+    )
+    return f"""import os
+
+from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill
+
+MODES = {content["defaultInputModes"]!r}
+URL = os.environ["PUBLIC_URL"] + "/a2a"
+
+card = AgentCard(
+    name={content["name"]!r},
+    description={content["description"]!r},
+    version={content["version"]!r},
+    supported_interfaces=[AgentInterface(url=URL, protocol_binding="JSONRPC", protocol_version="1.0")],
+    capabilities=AgentCapabilities(streaming=True),
+    default_input_modes=MODES,
+    default_output_modes=MODES,
+    skills=[
+{skills}    ],
+)
+"""
+
+
+def write_all(folder: Path, files: dict[str, Any]) -> Path:
+    for name, content in files.items():
+        write(folder / name, content)
+    return folder
+
+
+def many_cards(make: Callable[[int], Any], *, seed: int, count: int) -> dict[str, Any]:
+    return {f"cards/{number // 1000}/{number}.json": make(seed + number) for number in range(count)}
+
+
+def repository(folder: Path, *, committed: dict[str, Any], staged: dict[str, Any]) -> Path:
+    """A repository on a branch that is one commit ahead of origin/main, with an edit staged."""
+
+    def git(*words: str) -> None:
+        settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
+        subprocess.run(["git", *settings, *words], cwd=folder, check=True)
+
+    write_all(folder, committed)
+    git("init", "-q", "-b", "main")
+    git("add", "-A")
+    git("commit", "-qm", "first")
+    git("update-ref", "refs/remotes/origin/main", "HEAD")
+    git("commit", "-qm", "second", "--allow-empty")
+    write_all(folder, staged)
+    git("add", "-A")
+    return folder

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from cardlint.config.settings import Settings
 from cardlint.model.values import MAX_BYTES, UsageError
@@ -28,7 +27,7 @@ def is_url(argument: str) -> bool:
 
 def headers_from_environment(specifications: Sequence[str], *, urls: Sequence[str]) -> dict[str, str]:
     """The headers of --header-env. They are meant for one origin, so all the URLs must share it."""
-    if specifications and len({urlsplit(url.lower())[:2] for url in urls}) != 1:
+    if specifications and len({tuple(url.lower().split("/")[:3]) for url in urls}) != 1:
         raise UsageError("--header-env sends a header to one origin. Give it with the URL of exactly one.")
     headers = {}
     for specification in specifications:

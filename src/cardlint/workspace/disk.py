@@ -5,14 +5,16 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cardlint.config.paths import is_within, repository_root
 from cardlint.model.values import MAX_BYTES, UsageError
 from cardlint.readers.recognise import SAMPLE_BYTES, is_worth_reading
 from cardlint.readers.registry import is_candidate
-from cardlint.workspace.commit import CommitTree
-from cardlint.workspace.repository import Repository
 from cardlint.workspace.tree import Unreadable, dangling, missing, name_of
+
+if TYPE_CHECKING:
+    from cardlint.workspace.repository import Repository
 
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -24,7 +26,7 @@ class DiskTree:
     With `stays_inside`, no link is followed out of that repository or into its .git.
     """
 
-    def __init__(self, repository: Repository | None = None, *, stays_inside: bool = False) -> None:
+    def __init__(self, repository: "Repository | None" = None, *, stays_inside: bool = False) -> None:
         self._repository = repository
         self._fence = os.path.realpath(repository.root) if repository and stays_inside else None
 
@@ -62,7 +64,7 @@ class DiskTree:
         except OSError as error:
             if os.path.exists(path) or error.errno not in _NOT_THERE:
                 raise UsageError(f"Cannot read {name_of(path)}: {error.strerror}.") from None
-        if os.path.realpath(path) in self._left_out:
+        if self._left_out and os.path.realpath(path) in self._left_out:
             return self._left_out[os.path.realpath(path)]
         return dangling(path) if os.path.islink(path) else missing(path)
 
@@ -70,8 +72,11 @@ class DiskTree:
     def _left_out(self) -> dict[str, bytes | Unreadable]:
         """The files that a sparse checkout tracks and keeps off the disk, as they are in the index."""
         root = repository_root(os.getcwd())
-        if root is None or not Repository.looks_sparse(root):
+        if root is None or not _looks_sparse(root):
             return {}
+        from cardlint.workspace.commit import CommitTree
+        from cardlint.workspace.repository import Repository
+
         repository = self._repository or Repository(root)
         paths = [path for path in repository.left_out_of_checkout() if is_candidate(path) or path.endswith(".toml")]
         return dict(CommitTree(repository, commit="").read_each(paths))
@@ -82,6 +87,15 @@ class NamedFilesOnly(DiskTree):
 
     def files_under(self, folder: str) -> Sequence[str]:
         return ()
+
+
+def _looks_sparse(root: str) -> bool:
+    """A quick test that needs no process."""
+    git_folder = os.path.join(root, ".git")
+    if os.path.isfile(git_folder):  # In a linked worktree or a submodule, this file names the real folder.
+        with open(git_folder, "rb") as file:
+            git_folder = os.path.join(root, os.fsdecode(file.readline()).removeprefix("gitdir:").strip())
+    return os.path.exists(os.path.join(git_folder, "info", "sparse-checkout"))
 
 
 def _read_open_file(descriptor: int, path: str) -> bytes | Unreadable:

@@ -101,12 +101,6 @@ class Repository:
         entries = self.fields("ls-files", "-z", "--stage", "--", "*.json", "*.yaml", "*.yml")
         return [self.path(entry.partition("\t")[2]) for entry in entries if entry.startswith("120000 ")]
 
-    @staticmethod
-    def looks_sparse(root: str) -> bool:
-        """A quick test that needs no process. A linked worktree keeps its settings elsewhere, so it may be sparse."""
-        git_folder = os.path.join(root, ".git")
-        return not os.path.isdir(git_folder) or os.path.exists(os.path.join(git_folder, "info", "sparse-checkout"))
-
     def left_out_of_checkout(self) -> list[str]:
         return [self.path(entry[2:]) for entry in self.fields("ls-files", "-z", "-t") if entry.startswith("S ")]
 
