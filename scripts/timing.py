@@ -52,7 +52,7 @@ def run_once(command: Command) -> Timing:
 
 
 def measure(*commands: Command, runs: int) -> list[Timing]:
-    """The median of each command. They run in turn, so that a busy machine slows all. The first round is not counted."""
+    """The median of each command. They take turns, so a busy machine slows all. The first round is not counted."""
     rounds = [[run_once(command) for command in commands] for _ in range(runs + 1)][1:]
     return [
         Timing(
