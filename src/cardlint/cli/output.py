@@ -17,10 +17,12 @@ from cardlint.reports.formats import FORMATS, Style, details_for, render
 class Output:
     """Where a command's report goes. Make it before the run, so that a bad --output stops the run from starting."""
 
-    def __init__(self, arguments: Namespace, settings: Settings, *, inputs: Iterable[str] = ()) -> None:
+    def __init__(
+        self, arguments: Namespace, settings: Settings, *, inputs: Iterable[str] = (), offers_init: bool = False
+    ) -> None:
         """`inputs` are the files that the user named. No report is written over one."""
         self._format: str = arguments.format
-        self._style = Style(verbose=arguments.verbose, statistics=arguments.statistics)
+        self._style = Style(verbose=arguments.verbose, statistics=arguments.statistics, offers_init=offers_init)
         self._files = [_destination(text) for text in arguments.output]
         named = [*inputs, *settings.own_files, *settings.checking.cards]
         for _, path in self._files:

@@ -82,6 +82,7 @@ def read_given(given: Given, options: ReadOptions) -> list[Entry]:
     """The documents in something that the user says is ours. There is at least one."""
     if given.served_from:
         name, path = "agent-card.json", os.path.abspath("agent-card.json")
+        options = options._replace(variables={})  # Clients get a served placeholder as it is.
     else:
         name, path = given.name, os.path.abspath(given.name)
     if not is_source(name):

@@ -9,12 +9,14 @@ from cardlint.cli import options
 from cardlint.cli.output import Output
 from cardlint.cli.progress import progress_counter
 from cardlint.cli.sources import Sources, Targets
+from cardlint.config.paths import repository_root
 from cardlint.config.settings import Settings
 from cardlint.model.diagnostics import Run
 from cardlint.model.values import UsageError
 from cardlint.pipeline import run as pipeline
 from cardlint.pipeline.request import History, Request
 from cardlint.workspace.disk import DiskTree
+from cardlint.workspace.tree import read_optional
 
 if TYPE_CHECKING:
     from cardlint.workspace.base import Base
@@ -37,7 +39,12 @@ def run(arguments: Namespace) -> bool:
     base = _named_base(arguments.base) if arguments.base else None
     sources = Sources(arguments, settings, arguments.paths or ["."])
     targets = sources.targets(tree, was_deleted=base.has_deleted if base else None)
-    output = Output(arguments, settings, inputs=targets.named)
+    output = Output(
+        arguments,
+        settings,
+        inputs=targets.named,
+        offers_init=not (arguments.paths or base) and _is_unguarded(settings, tree),
+    )
     if options.fix_mode(arguments) != "no" and targets.given:
         raise UsageError("--fix rewrites files. Save the document to a file first.")
     _require_expected_files(settings, targets)
@@ -64,6 +71,14 @@ def _named_base(revision: str) -> "Base":
 
     repository = Repository(os.getcwd())
     return Base(repository, find_commit(repository, revision))
+
+
+def _is_unguarded(settings: Settings, tree: DiskTree) -> bool:
+    """Whether this is a git repository in which cardlint has neither a config nor a hook."""
+    root = repository_root(os.getcwd())
+    if root is None or settings.config_path:
+        return False
+    return b"cardlint" not in (read_optional(tree, os.path.join(root, ".pre-commit-config.yaml")) or b"")
 
 
 def _usable_cores() -> int:
