@@ -26,21 +26,23 @@ class ShownCard(NamedTuple):
 class Survey(NamedTuple):
     cards: list[ShownCard]
     notices: list[str]
-    """A sentence for each place where a card could not be read."""
+    """A sentence for each file whose card could not be read."""
+    loaded: list[str]
+    """The places in code that get a card from somewhere else. Most are clients, which have nothing to guard."""
 
 
 def survey(settings: Settings, request: Request) -> Survey:
     options = ReadOptions(variables=settings.reading.variables)
     entries = [entry for given in request.given for entry in read_given(given, options) if entry.is_card]
     notices = []
+    loaded = []
     imports_a2a = False
     for file in collect(request.tree, request.files, settings.reading):
         entries += file.cards
         imports_a2a = imports_a2a or file.reading.imports_a2a
         if file.reading.problem:
             notices.append(f"{file.name}: {file.reading.problem}")
-        for anchor in file.reading.unreadable_anchors:
-            notices.append(f"{file.name}: The card at {anchor} is built from values that cannot be read.")
+        loaded += [f"{file.name}#{anchor}" for anchor in file.reading.unreadable_anchors]
     analyser = Analyser(request.tree, settings)
     cards = []
     for analysis in map(analyser.analyse, entries):
@@ -50,7 +52,7 @@ def survey(settings: Settings, request: Request) -> Survey:
             notices.append(f"{analysis.entry.document.name}: {analysis.findings[0].message}")
     if imports_a2a and not cards:
         notices.append(NOTHING_PROTECTED)
-    return Survey(cards=cards, notices=notices)
+    return Survey(cards=cards, notices=notices, loaded=loaded)
 
 
 def _shown(analysis: Analysis) -> ShownCard:

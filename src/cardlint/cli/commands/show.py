@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from cardlint.cli import options
 from cardlint.cli.sources import Sources
 from cardlint.model.values import UsageError
-from cardlint.model.wording import counted
+from cardlint.model.wording import counted, some
 from cardlint.pipeline.request import Request
 from cardlint.pipeline.show import ShownCard, survey
 from cardlint.reports.escape import plain, to_json
@@ -26,7 +26,9 @@ def run(arguments: Namespace) -> bool:
     tree = DiskTree()
     settings = options.settings_from(arguments, tree)
     targets = Sources(arguments, settings, arguments.paths or ["."]).targets(tree)
-    cards, notices = survey(settings, Request(tree=tree, files=targets.files, given=targets.given))
+    cards, notices, loaded = survey(settings, Request(tree=tree, files=targets.files, given=targets.given))
+    if loaded:
+        notices.insert(0, f"A card that is loaded or fetched at run time cannot be read. There is one at {some(loaded)}.")
     if not cards:
         raise UsageError(" ".join(["Found no Agent Card to show.", *notices[-3:]]))
     if arguments.format == "json":
