@@ -111,7 +111,7 @@ def test_packed_bodies_are_read(project):
         ("a.json", f"```json\n{text(rpc())}```", "```", "code fence"),
         ("a.http", HTTP.replace('"2.0",', '"2.0",,'), '"2.0"', "double quotes"),
         ("a.har", har(text=line(EVENTS[0])[:-1]), '"content"', "ends too early"),
-        ("a.yaml", cassette() + "version: [\n}", None, "not YAML"),
+        ("a.yaml", cassette() + "version: [\n}", None, "not valid YAML"),
         ("a.json", text(call(rpc()) | {"response": "ok"}), '"response"', "A response is an object"),
         ("a.json", text(call(rpc(), headers="A2A-Version: 1.0")), '"headers"', "Headers are an object"),
     ],

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from cardlint.model.findings import Edit
 from cardlint.model.values import MISSING, Node, same, walk
-from cardlint.syntax.json.edit import Editor, spliced
-from cardlint.syntax.json.locate import JsonText, Lines, inside_string
+from cardlint.syntax.edits import spliced
+from cardlint.syntax.json.locate import JsonText, inside_string
 from cardlint.syntax.json.parse import parse
+from cardlint.syntax.json.syntax import JsonSyntax
+from cardlint.syntax.lines import Lines
 from kit import full_card, text
 from strategies import damaged, mangled, values, written
 
@@ -47,7 +49,7 @@ def test_a_fault_is_named_and_placed(source, at, says):
 
 
 def test_the_nesting_limit_itself_is_allowed():
-    assert parse("[" * 200 + "]" * 200).faults == []
+    assert parse("[" * 200 + "]" * 200).errors == []
 
 
 def test_duplicates_are_found_at_every_depth_and_in_every_spelling():
@@ -55,7 +57,7 @@ def test_duplicates_are_found_at_every_depth_and_in_every_spelling():
     value, faults = parse(source)
     assert value["a"] == 3
     assert [(fault.path, fault.offset) for fault in faults] == [(("a", 1, "b"), 19), (("a",), source.rindex('"a"'))]
-    assert JsonText(source, has_duplicates=True).locate(("a",)).start == source.rindex('"a"')
+    assert JsonText(source).locate(("a",)).start == source.rindex('"a"')
 
 
 @given(written(values))
@@ -63,7 +65,7 @@ def test_every_position_points_at_its_value(source):
     located = JsonText(source)
     for value, path in walk(Node(parse(source).value, ())):
         span = located.locate(path)
-        assert same(json.JSONDecoder().raw_decode(source, span.value)[0], value)
+        assert same(json.JSONDecoder().raw_decode(source, span.value_start)[0], value)
         if path and isinstance(path[-1], str):
             assert json.loads(source[span.start : span.end]) == path[-1]
 
@@ -91,10 +93,10 @@ def test_offsets_map_through_a_string(content, ascii_only):
 @given(written(values | damaged(full_card())), values | damaged(full_card()))
 def test_any_value_can_be_edited_into_any_other(source, wanted):
     value = json.loads(source)
-    splices = Editor(JsonText(source), value).splices([Edit("set", (), wanted)])
+    splices = JsonSyntax(source, value).splices([Edit("set", (), wanted)])
     after = parse(spliced(source, splices))
     assert same(after.value, wanted)
-    assert not after.faults
+    assert not after.errors
     assert bool(splices) != same(value, wanted)
 
 
@@ -111,4 +113,4 @@ def test_any_value_can_be_edited_into_any_other(source, wanted):
     ],
 )
 def test_edits_copy_the_style_around_them(source, edits, expected):
-    assert spliced(source, Editor(JsonText(source), json.loads(source)).splices(edits)) == expected
+    assert spliced(source, JsonSyntax(source, json.loads(source)).splices(edits)) == expected

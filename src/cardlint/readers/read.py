@@ -1,74 +1,70 @@
-"""Reads the bytes of a file as a card or as traffic."""
+"""Reads the bytes of a file as cards or as traffic.
+
+Most files of a commit are not ours. They are dismissed by a search of their bytes, before any reader is imported.
+"""
 
 from cardlint.model.document import ReadError, Reading, ReadOptions
-from cardlint.model.values import MAX_BYTES, MISSING
-from cardlint.readers import recognise
-from cardlint.readers.draft import BOM, Draft
-from cardlint.readers.registry import is_candidate, is_source
-from cardlint.readers.source import marks
-from cardlint.syntax.json.parse import parse
+from cardlint.model.values import MAX_BYTES
+from cardlint.readers import marks, registry
+from cardlint.readers.recognise import SAMPLE_BYTES, has_card_name
+from cardlint.readers.source import marks as source_marks
+from cardlint.readers.unreadable import read_unreadable
+from cardlint.syntax.limits import FILE_TOO_LARGE, ReadingStopped
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> Reading:
     """The documents in a file. Of a file past the size limit, a little more than the limit is enough."""
-    if is_source(name):
-        imports_a2a = marks.imports_a2a(name, data)
-        if not marks.might_hold_card(name, data):
-            return Reading(imports_a2a=imports_a2a)
-        from cardlint.readers.source.read import read_source
-
-        return read_source(name, data, options)._replace(imports_a2a=imports_a2a)
-    draft = _read_data(name, data, is_given=options.expects != "anything")
-    return Reading([draft.as_document()] if draft else [])
-
-
-def _read_data(name: str, data: bytes, is_given: bool = False) -> Draft | None:
-    """None when the file is not ours. With `is_given`, as for stdin or a URL, the caller says that it is.
-
-    Of a file past the size limit, a little more than the limit is enough.
-    """
-    suffix = name.rpartition(".")[2].lower() if is_candidate(name) else "json"
-    is_named = recognise.has_card_name(name)
-    is_given = is_given or is_named
-    if suffix in ("yaml", "yml") and not (b"interactions" in data and recognise.has_marks(data)):
-        return None
+    if registry.is_source(name):
+        return _read_source(name, data, options)
+    if has_card_name(name):
+        options = options._replace(expects="card")
+    reader = registry.reader_of(name)
+    if options.expects == "anything" and not _might_be_ours(data, reader=reader):
+        return Reading()
+    if options.expects == "card" and reader != registry.YAML_READER:
+        reader = registry.JSON_READER
     if len(data) > MAX_BYTES:
-        document = Draft(name, "")
-        message = f"The file is larger than the limit of {MAX_BYTES >> 20} MiB. Split it, or exclude it in the config."
-        return _unreadable(document, ReadError("limit", message, 0), _legible(data[: recognise.SAMPLE_BYTES]), is_given)
-    if len(data) > recognise.SAMPLE_BYTES and not is_given and not recognise.has_marks(data):
-        return None
+        error = ReadError(kind="limit", message=FILE_TOO_LARGE, offset=0)
+        sample = data[:SAMPLE_BYTES] + data[-SAMPLE_BYTES:]
+        return read_unreadable(name, error, options, text="", words=_ascii_words(sample))
     try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        document = Draft(name, data[: error.start].decode("utf-8-sig"))
-        message = f"The file is not UTF-8: it has the byte 0x{data[error.start]:02X} here. Save it as UTF-8."
-        return _unreadable(document, ReadError("encoding", message, len(document.text)), _legible(data), is_given)
-    document = Draft(name, text[1:], BOM) if text.startswith(BOM) else Draft(name, text)
-    if suffix in ("json", "har"):
-        document.value, document.faults = parse(document.text)
-        if document.value is MISSING:
-            return _unreadable(document, document.faults.pop(), text.replace("\0", ""), is_given)
-        document.is_json = True
-        if is_named or recognise.is_card(document.value):
-            return document
-    from cardlint.readers.traffic.fixture import read_fixture
-
-    if read_fixture(document, suffix):
-        return document
-    return document if is_given and document.is_json else None
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as failure:
+        return _read_undecodable(name, data, options, failure=failure)
+    try:
+        return registry.load_reader(reader)(name, text, options)
+    except ReadingStopped as stop:
+        return read_unreadable(name, stop.error, options, text=text, words=text.replace("\0", ""))
 
 
-def _legible(data: bytes) -> str:
-    """The ASCII words of a file that cannot be read, enough to tell whether it is ours."""
-    return data.replace(b"\0", b"").decode("latin-1")
+def _read_source(name: str, data: bytes, options: ReadOptions) -> Reading:
+    imports_a2a = source_marks.imports_a2a(name, data)
+    if not source_marks.might_hold_card(name, data):
+        return Reading(imports_a2a=imports_a2a)
+    return registry.load_reader(registry.SOURCE_READER)(name, data, options)._replace(imports_a2a=imports_a2a)
 
 
-def _unreadable(document: Draft, fault: ReadError, text: str, is_given: bool) -> Draft | None:
-    document.faults = [fault]
-    if recognise.has_card_name(document.name):
-        return document
-    if recognise.mentions_traffic(text):
-        document.kind = "traffic"
-        return document
-    return document if is_given or recognise.mentions_card(text) else None
+def _might_be_ours(data: bytes, *, reader: str) -> bool:
+    if reader in (registry.JSON_READER, registry.YAML_READER) and marks.might_hold_card(data):
+        return True
+    # The only traffic in YAML is a cassette.
+    if reader == registry.YAML_READER and b"interactions" not in marks.without_wide_characters(data):
+        return False
+    return marks.might_hold_traffic(data)
+
+
+def _read_undecodable(name: str, data: bytes, options: ReadOptions, *, failure: UnicodeDecodeError) -> Reading:
+    readable = failure.object[: failure.start].decode()
+    if b"\0" in data[:16]:
+        message = "The file is not UTF-8: it looks like UTF-16. Save it as UTF-8."
+    else:
+        message = (
+            f"The file is not UTF-8: it has the byte 0x{failure.object[failure.start]:02X} here. Save it as UTF-8."
+        )
+    error = ReadError(kind="encoding", message=message, offset=len(readable))
+    return read_unreadable(name, error, options, text=readable, words=_ascii_words(data))
+
+
+def _ascii_words(data: bytes) -> str:
+    """What can be made out of a file that cannot be decoded, which is enough to tell whether it is ours."""
+    return data.replace(b"\0", b"").decode("ascii", errors="ignore")

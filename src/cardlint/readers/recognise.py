@@ -4,69 +4,100 @@ import re
 
 from cardlint.model.values import Json
 from cardlint.model.wording import fold
+from cardlint.readers import marks
+
+SAMPLE_BYTES = 512 * 1024
+"""How much of each end of a large file `is_worth_reading` needs."""
 
 _OWN_CARD_KEYS = frozenset({"supportedinterfaces", "defaultinputmodes", "defaultoutputmodes"})
-_CARD_KEYS = frozenset({"name", "description", "version", "url", "provider", "capabilities", "skills"})
-_CARD_TEXT = (
-    r"""(?i)(?:supported_?interfaces|default_?(?:in|out)put_?modes|protocol_?binding|preferred_?transport)["']?\s*:"""
+_COMMON_CARD_KEYS = frozenset({"name", "description", "version", "url", "provider", "capabilities", "skills"})
+_SCHEMA_KEYWORDS = ("type", "$ref", "items", "description", "anyOf", "oneOf", "allOf")
+
+OWN_CARD_KEY = r"""(?i:supported[_-]?interfaces|default[_-]?(?:in|out)put[_-]?modes)["']?\s*:"""
+_INTERFACE_KEY = r"""(?i:protocol_?binding|preferred_?transport)["']?\s*:"""
+_METHOD_NAMES = (
+    "Send(?:Streaming)?Message",
+    "(?:Get|Cancel|SubscribeTo)Task",
+    "ListTasks",
+    "GetExtendedAgentCard",
+    "[A-Za-z]{3,6}TaskPushNotificationConfigs?",
+    "message/(?:send|stream)",
+    r"tasks/(?:resubscribe|pushNotif\w+/\w+)",
 )
-_TRAFFIC_TEXT = (
-    r"""method\W{1,8}(?:Send(?:Streaming)?Message|(?:Get|Cancel|SubscribeTo)Task|ListTasks|GetExtendedAgentCard"""
-    r"""|[A-Za-z]{3,6}TaskPushNotificationConfigs?|message/(?:send|stream)|tasks/(?:resubscribe|pushNotif\w+/\w+))"""
-    r"""\\*["']|TASK_STATE_[A-Z]|ROLE_AGENT|/message:s(?:end|tream)\b|(?i:a2a-version)"""
+_TRAFFIC_PATTERNS = (
+    rf"""method\W{{1,8}}(?:{"|".join(_METHOD_NAMES)})\\*["'\r\n]""",
+    r"TASK_STATE_[A-Z]",
+    r"ROLE_AGENT",
+    r"/message:s(?:end|tream)\b",
+    r"(?i)a2a-version",
 )
-_MARKS = (
-    *(b"putModes", b"put_modes", b"edInterfaces", b"ed_interfaces", b"messageId", b"message_id", b"contextId"),
-    *(b"TASK_STATE_", b"artifactId", b"jsonrpc", b"/tasks", b"message:s", b"AgentCard", b"ushNotif", b"GRPC", b"ROLE_"),
-)
-_RECORDING_MARKS = (b'"entries"', b'"request"', b'"interactions"', b'"jsonrpc"')
-SAMPLE_BYTES = 512 * 1024
+_RECORDING_KEYS = (b'"entries"', b'"request"', b'"interactions"', b"interactions:", b'"scope"', b'"jsonrpc"')
 
 
 def has_card_name(name: str) -> bool:
-    return name[-6:-5] in "dD" and fold(name.rpartition("/")[2].rpartition("\\")[2]) == "agentcard.json"
+    """Whether a file is named like agent-card.json, which makes it a card whatever it holds."""
+    if not name.lower().endswith("d.json"):
+        return False
+    return fold(name.rpartition("/")[2].rpartition("\\")[2]) == "agentcard.json"
 
 
 def is_card(value: Json) -> bool:
+    """Whether a value is meant to be an Agent Card of any version, however faulty."""
     if not isinstance(value, dict):
         return False
-    if isinstance(value.get("supportedInterfaces"), list) and "skills" in value:
+    if isinstance(value.get("supportedInterfaces"), list):
         return True
-    members = {fold(key): item for key, item in value.items()}
-    own, common = [members[key] for key in _OWN_CARD_KEYS & members.keys()], _CARD_KEYS & members.keys()
-    # The `properties` of a JSON Schema has every key of a card, each holding an object.
-    if own and not all(isinstance(members[key], dict) for key in (*common, *_OWN_CARD_KEYS & members.keys())):
-        return len(own) > 1 or not common.isdisjoint({"skills", "capabilities"}) or {"name", "description"} <= common
-    has_old_shape = isinstance(members.get("capabilities"), dict) and isinstance(members.get("skills"), list)
-    return has_old_shape and "name" in members and not members.keys().isdisjoint({"url", "protocolversion"})
+    members = {fold(key): member for key, member in value.items()}
+    own = _OWN_CARD_KEYS & members.keys()
+    common = _COMMON_CARD_KEYS & members.keys()
+    if not own:
+        has_old_shape = isinstance(members.get("capabilities"), dict) and isinstance(members.get("skills"), list)
+        return has_old_shape and "name" in members and ("url" in members or "protocolversion" in members)
+    if all(_is_schema(members[key]) for key in own) and all(isinstance(members[key], dict) for key in common):
+        return False  # The `properties` of a JSON Schema has every key of a card.
+    if "supportedinterfaces" in own or len(own) > 1:
+        return True
+    return "skills" in common or "capabilities" in common or {"name", "description"} <= common
+
+
+def _is_schema(value: Json) -> bool:
+    return isinstance(value, dict) and (not value or any(keyword in value for keyword in _SCHEMA_KEYWORDS))
 
 
 def could_be_card(value: Json) -> bool:
-    """For a file that is a card by its name: whether it holds a start of one, and not another format."""
-    return is_card(value) or (isinstance(value, dict) and bool(value) and set(map(fold, value)) <= _CARD_KEYS)
+    """For a file that is a card by its name: whether it holds the start of one, and not another format."""
+    if is_card(value):
+        return True
+    return isinstance(value, dict) and bool(value) and set(map(fold, value)) <= _COMMON_CARD_KEYS
 
 
 def mentions_card(text: str) -> bool:
-    return re.search(_CARD_TEXT, text) is not None
+    """For a text that does not parse: whether it has a key that only a card has."""
+    return re.search(f"{OWN_CARD_KEY}|{_INTERFACE_KEY}", text) is not None
 
 
 def mentions_traffic(text: str) -> bool:
-    has_message = "messageId" in text and "parts" in text
-    return has_message or re.search(_TRAFFIC_TEXT, text) is not None
+    """For a text that does not parse: whether it has a method, a state or a header that only A2A has."""
+    if "messageId" in text and "parts" in text:
+        return True
+    return any(re.search(pattern, text) for pattern in _TRAFFIC_PATTERNS)
 
 
 def might_be_card(name: str, data: bytes) -> bool:
-    """A quick test before a parse."""
-    return has_card_name(name) or any(map(data.__contains__, (b"kills", b"nterfaces", b"putModes", b"put_modes")))
+    """False when a JSON or YAML file is certainly no card."""
+    return has_card_name(name) or marks.might_hold_card(data)
 
 
 def has_marks(data: bytes) -> bool:
-    """A quick test before an expensive parse. False is certain enough to skip the file."""
-    return any(map(data.__contains__, _MARKS))
+    """False when a file is certainly no fixture."""
+    return marks.might_hold_traffic(data)
 
 
 def is_worth_reading(name: str, head: bytes, tail: bytes) -> bool:
     """For a large file, from its two ends. A recording may have its A2A calls anywhere; other JSON shows its keys."""
     if has_card_name(name) or not name.lower().endswith((".json", ".yaml", ".yml")):
         return True
-    return has_marks(head + tail) or any(map(head[:4096].__contains__, (*_RECORDING_MARKS, b"interactions:")))
+    start = marks.without_wide_characters(head[:4096])
+    if any(key in start for key in _RECORDING_KEYS):
+        return True
+    return marks.might_hold_card(head + tail) or marks.might_hold_traffic(head + tail)

@@ -1,10 +1,11 @@
 """Which lines of two texts differ, and the patch between them."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from itertools import chain, takewhile
+from itertools import chain, groupby, takewhile
 from typing import Literal
 
 Opcode = tuple[Literal["replace", "delete", "insert", "equal"], int, int, int, int]
@@ -39,24 +40,37 @@ class LineMatcher(SequenceMatcher[Hashable]):
 
 
 def line_changes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Opcode]:
-    """difflib's opcodes. If the part that differs is too long for difflib, it is replaced as one block."""
+    """difflib's opcodes.
+
+    If the part that differs is too long for difflib, it is compared line by line where both texts have as many lines,
+    as after most fixes, and is otherwise replaced as one block.
+    """
     head = _common_length(iter(old), iter(new))
     tail = _common_length(reversed(old[head:]), reversed(new[head:]))
     old_end, new_end = len(old) - tail, len(new) - tail
     changes: list[Opcode] = [("equal", 0, head, 0, head)] if head else []
-    if max(old_end, new_end) - head > _MOST_LINES:
-        changes.append(("replace", head, old_end, head, new_end))
-    else:
-        matcher = SequenceMatcher(a=old[head:old_end], b=new[head:new_end])
-        for action, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-            changes.append((action, head + old_from, head + old_to, head + new_from, head + new_to))
+    for action, old_from, old_to, new_from, new_to in _opcodes(old[head:old_end], new[head:new_end]):
+        changes.append((action, head + old_from, head + old_to, head + new_from, head + new_to))
     if tail:
         changes.append(("equal", old_end, len(old), new_end, len(new)))
     return changes
 
 
+def _opcodes(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[Opcode]:
+    if max(len(old), len(new)) <= _MOST_LINES:
+        yield from SequenceMatcher(a=old, b=new).get_opcodes()
+    elif len(old) != len(new):
+        yield "replace", 0, len(old), 0, len(new)
+    else:
+        start = 0
+        for is_equal, run in groupby(map(operator.eq, old, new)):
+            end = start + len(list(run))
+            yield "equal" if is_equal else "replace", start, end, start, end
+            start = end
+
+
 def _common_length(old: Iterator[Hashable], new: Iterator[Hashable]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
+    return sum(1 for _ in takewhile(bool, map(operator.eq, old, new)))
 
 
 class _CappedMatcher(SequenceMatcher[str]):

@@ -1,41 +1,69 @@
-"""Chooses the reader for a fixture, and keeps the exchanges that are A2A."""
+"""Tells which kind of fixture a parsed file is, and makes a document of the A2A calls in it."""
 
-from cardlint.model.traffic import Exchange
-from cardlint.model.values import MISSING, Node
-from cardlint.readers import recognise
-from cardlint.readers.draft import Draft
-from cardlint.readers.traffic import bare, recordings, streams
-from cardlint.readers.traffic.calls import identify
+from collections.abc import Sequence
+from itertools import islice
+
+from cardlint.model.document import Document, ReadError, Reading
+from cardlint.model.values import Json, Node
+from cardlint.readers.recognise import mentions_traffic
+from cardlint.readers.traffic.bare import read_bare
+from cardlint.readers.traffic.calls import Call, identify
+from cardlint.readers.traffic.formats import cassette, exchange_file, har, nock
+from cardlint.readers.traffic.recording import Layout, read_entries
+from cardlint.syntax.embedded import EmbeddingSyntax, HostSyntax
+from cardlint.syntax.limits import SizeBudget
+
+_ENTRIES_TO_RECOGNISE = 1000
 
 
-def read_fixture(document: Draft, suffix: str) -> bool:
-    """Fills in the document's calls. False when it holds no A2A traffic."""
-    calls = identify(_exchanges(document, suffix))
-    if not calls and not (document.faults and recognise.mentions_traffic(document.text)):
-        return False
-    document.kind, document.calls = "traffic", calls
-    return True
-
-
-def _exchanges(document: Draft, suffix: str) -> list[Exchange]:
-    if suffix == "http":
-        from cardlint.readers.traffic.httpfile import read_http_file
-
-        return read_http_file(document)
-    if suffix in ("yaml", "yml"):
-        from cardlint.readers.traffic.yamltree import read_yaml
-
-        offsets = read_yaml(document)
-        return [] if document.value is MISSING else recordings.read_cassette(document, offsets)
-    if not document.is_json:
-        stream = streams.read_sse(document.text) if suffix == "sse" else streams.read_lines(document.text)
-        document.value, document.faults, document.mounts[()] = stream
-    root = Node(document.value, ())
+def read_json_fixture(name: str, syntax: HostSyntax, errors: list[ReadError]) -> Reading:
+    root = Node(syntax.value, ())
     if isinstance(root.get("log").get("entries").value, list):
-        return recordings.read_har(document)
+        return read_recording(name, syntax, errors=errors, layout=har.LAYOUT)
     if isinstance(root.get("interactions").value, list):
-        return recordings.read_cassette(document, document.string_offsets)
-    entries = root.items() or [root]
-    if any(map(recordings.is_exchange, entries)):
-        return recordings.read_exchanges(document, entries)
-    return bare.read_bare(root, is_stream=suffix == "sse")
+        return read_recording(name, syntax, errors=errors, layout=cassette.LAYOUT)
+    return read_values(name, syntax, errors, is_stream=False)
+
+
+def read_cassette(name: str, syntax: HostSyntax, errors: list[ReadError], budget: SizeBudget) -> Reading:
+    layout = cassette.LAYOUT._replace(is_editable=False)
+    return read_recording(name, syntax, errors=errors, layout=layout, budget=budget)
+
+
+def read_values(name: str, syntax: HostSyntax, errors: list[ReadError], *, is_stream: bool) -> Reading:
+    """Reads one value or an array of them: exchanges, or A2A's own objects with no HTTP around them."""
+    values = syntax.value if isinstance(syntax.value, list) else [syntax.value]
+    for value in islice(values, _ENTRIES_TO_RECOGNISE):
+        if exchange_file.is_wiremock_stub(value):
+            return Reading()
+        if exchange_file.is_exchange(value):
+            return read_recording(name, syntax, errors=errors, layout=exchange_file.LAYOUT)
+        if nock.is_definition(value):
+            return read_recording(name, syntax, errors=errors, layout=nock.LAYOUT)
+    calls = identify(read_bare(Node(syntax.value, ()), is_stream=is_stream))
+    return _reading(name, syntax, value=syntax.value, calls=calls, errors=errors, is_editable=True)
+
+
+def read_recording(
+    name: str, syntax: HostSyntax, *, errors: list[ReadError], layout: Layout, budget: SizeBudget | None = None
+) -> Reading:
+    recording = read_entries(syntax, layout, budget or SizeBudget(used=len(syntax.text)))
+    return _reading(
+        name,
+        syntax,
+        value=recording.value,
+        calls=recording.calls,
+        errors=errors + recording.errors,
+        is_editable=layout.is_editable,
+    )
+
+
+def _reading(
+    name: str, host: HostSyntax, *, value: Json, calls: Sequence[Call], errors: list[ReadError], is_editable: bool
+) -> Reading:
+    """A file with no call is still ours if it seems to be about A2A, and an error may be why no call was found."""
+    has_error = any(error.kind != "unread" for error in errors)
+    if not calls and not (has_error and mentions_traffic(host.text)):
+        return Reading()
+    syntax = EmbeddingSyntax(host, is_editable=is_editable)
+    return Reading([Document(name=name, kind="traffic", value=value, syntax=syntax, errors=errors, calls=calls)])

@@ -1,0 +1,106 @@
+"""Reads a file of entries, each of which may be a request with its response."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from cardlint.model.document import ReadError
+from cardlint.model.traffic import Exchange
+from cardlint.model.values import Json, Node, Path, value_at
+from cardlint.readers.recognise import mentions_traffic
+from cardlint.readers.traffic.calls import Call, identify
+from cardlint.readers.traffic.sides import SideReader
+from cardlint.syntax.embedded import HostSyntax
+from cardlint.syntax.lazy import LARGE_TEXT, LazyList, item_nodes, mapped
+from cardlint.syntax.limits import SizeBudget
+
+
+class Layout(NamedTuple):
+    """How one format keeps its exchanges."""
+
+    entries: Path
+    """Where the array of entries is. Any other value there is the only entry."""
+    read_entry: Callable[[Node, SideReader], Exchange | None]
+    """Gives None for an entry that cannot be an A2A call."""
+    is_editable: bool = True
+    is_only_for_a2a: bool = False
+    """Whether an entry that is laid out wrongly is an error even where it shows no A2A call."""
+
+
+class Recording(NamedTuple):
+    value: Json
+    """The whole document, with each body that was kept as text parsed in its place."""
+    calls: Sequence[Call]
+    errors: list[ReadError]
+
+
+class _Entry(NamedTuple):
+    value: Json
+    exchange: Exchange | None
+    errors: list[ReadError]
+
+
+def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Recording:
+    """Reads every entry once, for its errors and its size. Those of a large file are then read again on demand."""
+    container = Node(value_at(host.value, layout.entries), layout.entries)
+    is_array = isinstance(container.value, list)
+    nodes = item_nodes(container) if is_array else [container]
+    entries: list[_Entry] = []
+    exchange_indexes = array("I")
+    errors_by_entry: dict[Path, list[ReadError]] = {}
+    for index, node in enumerate(nodes):
+        entry = _read_entry(node, host, layout, budget)
+        if budget.used <= LARGE_TEXT or len(nodes) == 1:
+            entries.append(entry)
+        if entry.exchange:
+            exchange_indexes.append(index)
+        if entry.errors:
+            errors_by_entry[node.path] = entry.errors
+    if len(entries) < len(nodes):
+        entries = LazyList(len(nodes), lambda index: _read_entry(nodes[index], host, layout, SizeBudget()))
+
+    def exchange_at(index: int) -> Exchange:
+        exchange = entries[index].exchange
+        assert exchange is not None
+        return exchange
+
+    calls = identify(mapped(exchange_indexes, exchange_at, like=entries))
+    values = mapped(entries, lambda entry: entry.value, like=entries)
+    return Recording(
+        value=_with_value_at(host.value, layout.entries, values if is_array else values[0]),
+        calls=calls,
+        errors=_errors_that_matter(errors_by_entry, calls, host=host, layout=layout),
+    )
+
+
+def _read_entry(node: Node, host: HostSyntax, layout: Layout, budget: SizeBudget) -> _Entry:
+    reader = SideReader(host, budget)
+    exchange = layout.read_entry(node, reader)
+    value = node.value
+    for body in reader.parsed_bodies:
+        value = _with_value_at(value, body.path[len(node.path) :], body.value)
+    return _Entry(value=value, exchange=exchange, errors=reader.errors)
+
+
+def _with_value_at(owner: Json, path: Path, value: Json) -> Json:
+    """A copy of an object with another value at a path. The host's own value must stay as it is written."""
+    if not path:
+        return value
+    return {**owner, path[0]: _with_value_at(owner[path[0]], path[1:], value)}
+
+
+def _errors_that_matter(
+    errors_by_entry: dict[Path, list[ReadError]], calls: Sequence[Call], *, host: HostSyntax, layout: Layout
+) -> list[ReadError]:
+    """A recording has other services' traffic too, and what is wrong with that is not ours to report."""
+    if not errors_by_entry:
+        return []
+    depth = len(next(iter(errors_by_entry)))
+    called = {side.path[:depth] for call in calls for side in (call.request, call.response) if side}
+    kept = []
+    for path, errors in errors_by_entry.items():
+        if path in called or mentions_traffic(repr(value_at(host.value, path))):
+            kept += errors
+        elif layout.is_only_for_a2a:
+            kept += [error for error in errors if error.kind == "layout"]
+    return kept

@@ -1,0 +1,1 @@
+""".http files, as the REST Client, JetBrains and Visual Studio tools write them."""

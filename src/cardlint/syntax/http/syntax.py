@@ -1,0 +1,123 @@
+"""The Syntax of a .http file."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from cardlint.model.document import Span, Splice
+from cardlint.model.findings import Edit
+from cardlint.model.values import Json, Path
+from cardlint.syntax.http.request import Request, find_request_line, read_request
+from cardlint.syntax.http.variables import Definition, Variables, find_definitions
+from cardlint.syntax.lazy import LazyList
+from cardlint.syntax.limits import SizeBudget
+from cardlint.syntax.offsets import OffsetMap
+from cardlint.syntax.recent import RecentResults
+
+_SEPARATOR = r"(?<![^\r\n])[ \t]*+###"
+
+
+class RequestRange(NamedTuple):
+    start: int
+    end: int
+
+
+def parse_http(text: str, budget: SizeBudget, *, variables: Mapping[str, str]) -> "HttpSyntax":
+    """Finds the requests and variables. Each request is read when it is asked for."""
+    definitions = find_definitions(text)
+    items: list[Definition | RequestRange] = [*definitions, *_request_ranges(text)]
+    items.sort(key=lambda item: item.span.start if isinstance(item, Definition) else item.start)
+    return HttpSyntax(text, items=items, variables=Variables(definitions, fallbacks=variables), budget=budget)
+
+
+def _request_ranges(text: str) -> Iterator[RequestRange]:
+    block_start = 0
+    for separator in re.finditer(rf"{_SEPARATOR}|\Z", text):
+        start = find_request_line(text, start=block_start, end=separator.start())
+        if start is not None:
+            yield RequestRange(start=start, end=separator.start())
+        block_start = separator.start()
+
+
+class HttpSyntax:
+    """The file as an array, with {method, url, headers, body} for each request and {name: value} for each variable."""
+
+    is_code = False
+
+    def __init__(
+        self, text: str, *, items: list[Definition | RequestRange], variables: Variables, budget: SizeBudget
+    ) -> None:
+        self.text = text
+        self.items = items
+        self._requests: RecentResults[int, Request] = RecentResults(8)
+        self._variables = variables
+        self._budget = budget
+        self._counted: set[int] = set()
+
+    @property
+    def value(self) -> list[Json]:
+        return LazyList(len(self.items), self._item_value)
+
+    def request(self, index: int) -> Request:
+        """The request that is the item at an index."""
+        return self._requests.get(index, self._read_request)
+
+    def _read_request(self, index: int) -> Request:
+        item = self.items[index]
+        assert isinstance(item, RequestRange)
+        # What a request expands to counts towards the file's limit once, however often it is read.
+        budget = SizeBudget() if index in self._counted else self._budget
+        self._counted.add(index)
+
+        def fill(text: str, offset: int) -> str:
+            return self._variables.fill(text, at=offset, budget=budget)
+
+        return read_request(self.text, start=item.start, end=item.end, fill=fill)
+
+    def _item_value(self, index: int) -> Json:
+        item = self.items[index]
+        if isinstance(item, Definition):
+            return {item.name: item.value}
+        request = self.request(index)
+        return {
+            "method": request.method.value,
+            "url": request.url.value,
+            "headers": {name: field.value for name, field in request.headers},
+            "body": request.body.text,
+        }
+
+    def locate(self, path: Path) -> Span:
+        index = path[0] if path else None
+        if not isinstance(index, int) or index >= len(self.items):
+            return Span(start=0, end=0, value_start=0, value_end=0, exact=False)
+        spans = self._spans_in(index)
+        rest = path[1:]
+        while rest not in spans:
+            rest = rest[:-1]
+        return spans[rest]._replace(exact=rest == path[1:])
+
+    def _spans_in(self, index: int) -> dict[Path, Span]:
+        item = self.items[index]
+        if isinstance(item, Definition):
+            return {(): item.span, (item.name,): item.span}
+        request = self.request(index)
+        spans: dict[Path, Span] = {
+            (): request.method.span,
+            ("method",): request.method.span,
+            ("url",): request.url.span,
+        }
+        if request.body.text:
+            spans["body",] = request.body.span
+        for name, field in request.headers:
+            spans["headers", name] = field.span
+        return spans
+
+    def splices(self, edits: Iterable[Edit]) -> list[Splice] | None:
+        return None
+
+    def string_offsets(self, path: Path) -> OffsetMap:
+        index = path[0]
+        if isinstance(index, int) and isinstance(self.items[index], RequestRange) and path[1:] == ("body",):
+            return self.request(index).body.offsets
+        start = self.locate(path).value_start
+        return lambda offset: start
