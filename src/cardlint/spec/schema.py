@@ -1,6 +1,6 @@
 """A JSON Schema's own verdict on a value, at one of its definitions.
 
-The verdict is jsonschema's. That library takes longer to import than a clean run takes in all, so it is imported only
+The errors are jsonschema's. That library takes longer to import than a clean run takes in all, so it is imported only
 for a user's own schema, or when a report asks why a value does not fit ours.
 """
 
@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cardlint.model.unknown import OpenObject, Unknown, as_plain_json, unknown_paths
 from cardlint.model.values import Json, Object, Path, UsageError, value_at
 from cardlint.model.wording import fold, quote
-from cardlint.spec.strict import fits
 from cardlint.spec.table import CURRENT, read_schema
 
 if TYPE_CHECKING:
+    import jsonschema_rs
     from jsonschema.exceptions import ValidationError
     from jsonschema.protocols import Validator
     from referencing import Registry, Resource
@@ -91,13 +91,22 @@ class _PinnedSchema(Schema):
     """One of our own schemas. jsonschema reads only the objects that jsonschema-rs does not pass."""
 
     def __init__(self, release: str) -> None:
-        self._file_name = f"a2a-{release}.json"
-        super().__init__(f"a2a {release}", read_schema(self._file_name))
+        super().__init__(f"a2a {release}", read_schema(f"a2a-{release}.json"))
+        self._quick_validators: dict[str, jsonschema_rs.Validator] = {}
 
     def errors(self, value: Json, definition: str) -> list[SchemaError]:
-        if fits(value, self._file_name, definition):
-            return []
-        return super().errors(value, definition)
+        return [] if self._passes(value, definition) else super().errors(value, definition)
+
+    def _passes(self, value: Json, definition: str) -> bool:
+        if definition not in self._quick_validators:
+            import jsonschema_rs
+
+            start = {**self._content, "$ref": f"#/$defs/{definition}"}
+            self._quick_validators[definition] = jsonschema_rs.validator_for(start, validate_formats=False)
+        try:
+            return self._quick_validators[definition].is_valid(value)
+        except ValueError:  # Rust cannot read an unknown value, or a string with a lone surrogate.
+            return False
 
     def _make_validator(self, definition: str) -> "Validator":
         from jsonschema import Draft202012Validator, validators
@@ -106,7 +115,7 @@ class _PinnedSchema(Schema):
 
         def follow_reference(validator: Any, reference: str, instance: Json, _: Json) -> Iterator["ValidationError"]:
             name = reference.removeprefix("#/$defs/")
-            if not fits(instance, self._file_name, name):
+            if not self._passes(instance, name):
                 yield from validator.descend(instance, definitions[name])
 
         extended = validators.extend(Draft202012Validator, {"$ref": follow_reference})  # type: ignore[no-untyped-call]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cardlint.model.unknown import unknown_paths, with_members
 from cardlint.model.values import Json, Object, Origins, Path, same
 from cardlint.model.wording import fold
-from cardlint.spec.strict import fits_strict_schema
+from cardlint.spec.strict import fits
 from cardlint.spec.table import Table
 
 
@@ -47,6 +47,8 @@ class _Speller:
         self.misspelt_keys: list[MisspeltKey] = []
 
     def copy(self, value: Json, kind: str, source: Path, path: Path) -> Json:
+        if path and fits(value, kind, self.table):
+            return value
         if isinstance(value, list) and kind.endswith("[]"):
             return [self.copy(item, kind[:-2], (*source, index), (*path, index)) for index, item in enumerate(value)]
         if not isinstance(value, dict):
@@ -57,8 +59,6 @@ class _Speller:
         if kind in self.table.unions:
             kind = self.table.member(kind, value) or kind
         if kind not in self.table.fields:
-            return value
-        if path and not self.table.is_old and fits_strict_schema(value, kind):
             return value
         return self._copy_message(value, kind, source, path)
 

@@ -14,6 +14,8 @@ from cardlint.spec.versions import newest
 
 CURRENT = newest("1.x").schema
 OLD = newest("0.x").schema
+UNSPECIFIED = ("TASK_STATE_UNSPECIFIED", "ROLE_UNSPECIFIED")
+"""The enum names that stand for no value."""
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _SCALAR_TYPES: dict[str, tuple[type, ...]] = {

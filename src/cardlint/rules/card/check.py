@@ -60,9 +60,9 @@ def _check(value: Json, settings: RuleSettings, *, json_text: str | None, has_un
         card, findings = Card(value, value), []
     else:
         card, findings = _check_shape(value, settings)
-        if settings.wants_schema_errors:
-            schema = pinned_schema(OLD) if settings.checks_as_0_3 else settings.bundle or pinned_schema(CURRENT)
-            schema_errors = schema.errors(value, "AgentCard")
+    if settings.wants_schema_errors:
+        schema = pinned_schema(OLD) if settings.checks_as_0_3 else settings.bundle or pinned_schema(CURRENT)
+        schema_errors = schema.errors(value, "AgentCard")
     if card and has_unknowns:
         card = card.guarding_unknowns()
         findings += _step("unknowns")(card, settings)

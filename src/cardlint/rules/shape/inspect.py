@@ -9,8 +9,9 @@ from cardlint.model.wording import listed, quote
 from cardlint.rules.shape import keys, values
 from cardlint.rules.shape.required import MISSING_FIELD, ONE_OF, Message, check_one_of, check_required
 from cardlint.rules.shape.values import ENUM_NAME, SCHEMA_VIOLATION, WRONG_TYPE, instant
+from cardlint.spec import scalars
 from cardlint.spec.schema import Schema, SchemaError
-from cardlint.spec.strict import fits_strict_schema
+from cardlint.spec.strict import fits
 from cardlint.spec.table import CURRENT, Table, table
 
 __all__ = ["ENUM_NAME", "MISSING_FIELD", "ONE_OF", "WRONG_TYPE", "Inspection", "inspect", "instant"]
@@ -49,7 +50,7 @@ class _Inspector:
         self.unknown_keys: dict[Path, Finding] = {}
 
     def visit(self, value: Json, kind: str, path: Path) -> Json:
-        if (kind == "string" and isinstance(value, str)) or kind == "any" or isinstance(value, Unknown):
+        if isinstance(value, Unknown) or (path and fits(value, kind, self.table)):
             return value
         if kind in self.table.enums:
             return self._enum(value, kind, path)
@@ -64,8 +65,8 @@ class _Inspector:
             return with_members(value, {key: self._item(item, kind[:-2], (*path, key)) for key, item in value.items()})
         if kind in self.table.unions:
             return self._union(value, kind, path)
-        if kind in values.SCALAR_CHECKS and (finding := values.SCALAR_CHECKS[kind](value, path)):
-            self.findings.append(finding)
+        if kind in scalars.TESTS and not scalars.TESTS[kind](value):
+            self.findings.append(values.wrong_scalar(value, kind, path))
         return value
 
     def _item(self, value: Json, kind: str, path: Path) -> Json:
@@ -96,8 +97,6 @@ class _Inspector:
         return MISSING
 
     def _message(self, value: Object, kind: str, path: Path) -> Object:
-        if path and not self.table.is_old and fits_strict_schema(value, kind):
-            return value
         fields = self.table.fields[kind]
         view = {}
         mistyped = set()

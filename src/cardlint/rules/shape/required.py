@@ -7,8 +7,8 @@ from cardlint.model.findings import Finding, Rule
 from cardlint.model.unknown import OpenObject, Unknown
 from cardlint.model.values import Json, Object, Path
 from cardlint.model.wording import listed, quote
-from cardlint.rules.shape.values import UNSPECIFIED, enum_choices
-from cardlint.spec.table import Table
+from cardlint.rules.shape.values import enum_choices
+from cardlint.spec.table import UNSPECIFIED, Table
 
 MISSING_FIELD = Rule(id="missing-field", level="error", layer="spec", section="§5.7")
 EMPTY_FIELD = Rule(id="empty-field", level="error", layer="spec", section="§5.7")

@@ -1,18 +1,16 @@
 """Values of the wrong type, and scalars that are not written as the protocol wants."""
 
-import re
-from datetime import UTC, datetime
-
 from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Json, Path
 from cardlint.model.wording import closest, fold, listed, quote, type_name
+from cardlint.spec.scalars import instant as instant
+from cardlint.spec.table import UNSPECIFIED
 
 WRONG_TYPE = Rule(id="wrong-type", level="error", layer="schema", section="§4")
 SCHEMA_VIOLATION = Rule(id="schema-violation", level="error", layer="schema", section="§4")
 ENUM_NAME = Rule(id="enum-name", level="error", layer="spec", section="§5.5")
 TIMESTAMP = Rule(id="timestamp", level="error", layer="spec", section="§5.6.1")
 
-UNSPECIFIED = ("TASK_STATE_UNSPECIFIED", "ROLE_UNSPECIFIED")
 _TYPE_NAMES = {list: "an array", dict: "an object", bool: "true or false", int: "an integer", str: "a string"}
 
 
@@ -35,41 +33,16 @@ def wrong_type(value: Json, wanted: type, path: Path) -> Finding:
     return WRONG_TYPE.at(path, message)
 
 
-def check_integer(value: int | float | str, path: Path) -> Finding | None:
-    if isinstance(value, str):
-        is_integer = re.fullmatch(r"-?[0-9]+", value) is not None
-    else:
-        is_integer = -(2**31) <= value < 2**31 and value == int(value)
-    if is_integer:
-        return None
-    return WRONG_TYPE.at(path, f"{subject_of(path)} must be a whole number that fits in 32 bits.")
-
-
-def check_bytes(value: str, path: Path) -> Finding | None:
-    if re.fullmatch(r"[A-Za-z0-9+/]*={0,2}", value):
-        return None
-    message = f"{subject_of(path)} is not base64. Encode it with A-Z, a-z, 0-9, + and /, on one line."
-    return SCHEMA_VIOLATION.at(path, message)
-
-
-def instant(value: Json) -> datetime | None:
-    """A timestamp in UTC, if it parses and names its zone."""
-    try:
-        moment = datetime.fromisoformat(value)
-        return moment.astimezone(UTC) if moment.tzinfo else None
-    except (TypeError, ValueError, OverflowError):
-        return None
-
-
-def check_timestamp(value: str, path: Path) -> Finding | None:
+def wrong_scalar(value: Json, kind: str, path: Path) -> Finding:
+    """For an integer, bytes or a timestamp that has the right JSON type and is not written as the protocol wants."""
+    if kind == "integer":
+        return WRONG_TYPE.at(path, f"{subject_of(path)} must be a whole number that fits in 32 bits.")
+    if kind == "bytes":
+        message = f"{subject_of(path)} is not base64. Encode it with A-Z, a-z, 0-9, + and /, on one line."
+        return SCHEMA_VIOLATION.at(path, message)
     moment = instant(value)
-    if moment and re.fullmatch(r"[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?Z", value):
-        return None
     right = moment.isoformat().replace("+00:00", "Z") if moment else "YYYY-MM-DDThh:mm:ssZ"
     return TIMESTAMP.at(path, f'{quote(value)} is not a UTC timestamp with a Z. Write "{right}".')
-
-
-SCALAR_CHECKS = {"integer": check_integer, "bytes": check_bytes, "timestamp": check_timestamp}
 
 
 def enum_choices(names: list[str]) -> list[str]:
