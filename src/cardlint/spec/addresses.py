@@ -1,12 +1,13 @@
-"""URLs and gRPC addresses, taken apart. Nothing here opens a connection."""
+"""URLs and gRPC addresses, taken apart. Nothing here opens a connection.
 
-import ipaddress
+Most cards have only URLs that pass `is_plain_https`, so urllib and ipaddress are imported when they are first needed.
+"""
+
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 Reach = Literal["public", "private", "loopback", "wildcard"]
 """Who can call a host. "wildcard" is 0.0.0.0 or [::], where a server listens and which nobody can call."""
@@ -48,6 +49,8 @@ class Address(NamedTuple):
 
 
 def _reach_of_ip_address(host: str) -> Reach:
+    import ipaddress
+
     try:
         ip = ipaddress.ip_address(host)
     except ValueError:
@@ -69,6 +72,8 @@ def is_plain_https(url: str) -> bool:
 @lru_cache(maxsize=256)
 def address(text: str) -> Address | None:
     """None when the text is not a URL, a `host:port` or an absolute path."""
+    from urllib.parse import unquote, urlsplit
+
     if re.search(r"[\s\x00-\x1f\\]", text):
         return None
     is_host_and_port = re.fullmatch(_HOST_AND_PORT, text) is not None

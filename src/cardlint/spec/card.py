@@ -1,12 +1,12 @@
 """A card as the rules and the diff see it, and the choice of an interface (§8.3.2).
 
 A card may have unknown values. Its methods answer wherever the known values settle the question, and raise Undecided
-where they do not. The `known_…` properties never raise.
+where they do not. The `known_…` attributes never raise.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cardlint.model.guard import GuardedList, GuardedOpenObject, guarded, known_items, peek
 from cardlint.model.unknown import Hole, OpenObject, Unknown
@@ -14,7 +14,9 @@ from cardlint.model.values import Json, Object, Path
 from cardlint.model.wording import some
 from cardlint.spec import terms, versions
 from cardlint.spec.clients import BindingVersion
-from cardlint.spec.lift import Lift
+
+if TYPE_CHECKING:
+    from cardlint.spec.lift import Lift
 
 Direction = Literal["input", "output"]
 MODE_KEYS = {"input": ("defaultInputModes", "inputModes"), "output": ("defaultOutputModes", "outputModes")}
@@ -57,7 +59,7 @@ class Interface(NamedTuple):
 
 
 class Card:
-    def __init__(self, raw: Json, value: Object, lift: Lift | None = None, is_dual: bool = False) -> None:
+    def __init__(self, raw: Json, value: Object, lift: "Lift | None" = None, is_dual: bool = False) -> None:
         self.raw = raw
         """The card as it is written."""
         self.value = value
@@ -71,6 +73,7 @@ class Card:
         self.is_dual = is_dual
         self.is_old = lift is not None and lift.is_old
         self.has_unknowns = False
+        self.known_skills: list[tuple[int, Object]] = known_items(peek(value, "skills"))
 
     def guarding_unknowns(self) -> "Card":
         """The same card, whose `value` raises Undecided when a check reads an unknown value from it."""
@@ -92,10 +95,6 @@ class Card:
     def skills(self) -> list[Object]:
         skills: list[Object] = self.value.get("skills", [])
         return skills
-
-    @property
-    def known_skills(self) -> list[tuple[int, Object]]:
-        return known_items(peek(self.value, "skills"))
 
     @property
     def extensions(self) -> list[Object]:
@@ -190,6 +189,12 @@ def member_of(container: Json, key: str, default: Json = None) -> Json:
     if isinstance(container, OpenObject) and not dict.__contains__(container, key):
         return Unknown(Hole(f"{key} of {container.rest}"))
     return dict.get(container, key, default)
+
+
+def flow_scopes(scheme: Object) -> list[Object]:
+    """The scopes of each OAuth flow of a scheme of the view. Any other scheme has no flows."""
+    flows = scheme.get("oauth2SecurityScheme", {}).get("flows", {})
+    return [flow.get("scopes", {}) for flow in flows.values()]
 
 
 def _is_text(value: Json, text: str) -> bool:

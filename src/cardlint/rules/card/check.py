@@ -19,6 +19,7 @@ from cardlint.spec.card import Card
 from cardlint.spec.schema import SchemaError, pinned_schema
 from cardlint.spec.strict import fits_strict_schema
 from cardlint.spec.table import CURRENT, OLD
+from cardlint.syntax.json.syntax import JsonSyntax
 
 _OCCASIONAL_STEPS = {
     "shape": ("cardlint.rules.card.view", "check_card_shape"),
@@ -41,8 +42,7 @@ def check_card_document(document: Document, settings: RuleSettings) -> CheckedCa
     read_errors = check_faults(document.errors) if document.errors else []
     if document.value is MISSING:
         return CheckedCard(card=None, findings=read_errors)
-    is_json = not document.syntax.is_code and not document.name.lower().endswith((".yaml", ".yml"))
-    json_text = document.syntax.text if is_json else None
+    json_text = document.syntax.text if isinstance(document.syntax, JsonSyntax) else None
     checked = _check(document.value, settings, json_text=json_text, has_unknowns=bool(document.unknown))
     return checked._replace(findings=read_errors + checked.findings) if read_errors else checked
 
@@ -66,8 +66,8 @@ def _check(value: Json, settings: RuleSettings, *, json_text: str | None, has_un
     if card and has_unknowns:
         card = card.guarding_unknowns()
         findings += _step("unknowns")(card, settings)
-    if card:
-        findings += [finding.moved(card.source_path) for finding in _check_view(card, settings)]
+    if card and (in_view := _check_view(card, settings)):
+        findings += [finding.moved(card.source_path) for finding in in_view]
     # A quick look at the JSON text spares most cards a look at every string.
     if json_text is None or text.needs_a_look(json_text, is_card=True):
         findings += _check_strings(value, earlier=findings)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.guard import guarded
 from cardlint.model.values import Object, Path
 from cardlint.model.wording import did_you_mean, listed, quote, some
 from cardlint.rules.card.subjects import Subject
 from cardlint.rules.runner import Checks
-from cardlint.spec import versions
+from cardlint.spec import mirror, versions
 from cardlint.spec.card import Card
 from cardlint.spec.clients import Client
 from cardlint.spec.operations import REFUSALS
@@ -59,12 +58,12 @@ def check_interface(caller: Caller) -> Iterator[Finding]:
         reason = card.hold_reason(client.supports, client=client.label)
         message = f"There is no compatible interface: {reason}. Add one that the client speaks."
         yield NO_INTERFACE.at(("supportedInterfaces",), message)
-    elif _speaks_only_old(client) and not caller.checks_as_0_3 and "url" not in guarded(card.raw):
+    elif _speaks_only_old(client) and not caller.checks_as_0_3 and not mirror.has_root_url(card.lift):
         message = (
             f'The card has a 0.3 interface and no root "url", so {client.label}, which speaks only 0.3, cannot read '
             'it. Add the 0.3 fields beside the 1.0 ones, starting with "url" and "protocolVersion".'
         )
-        yield MISSING_MIRROR.at(("url",), message)
+        yield MISSING_MIRROR.at(("url",), message, *mirror.completion(card))
 
 
 def _speaks_only_old(client: Client) -> bool:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from cardlint.model.findings import Edit, Finding, Rule
-from cardlint.model.guard import peek
+from cardlint.model.guard import known_items, peek
 from cardlint.model.values import Path
 from cardlint.model.wording import closest, listed, quote
-from cardlint.rules.card.subjects import CARD_CHECKS, Subject, interfaces, whole_card
+from cardlint.rules.card.subjects import CARD_CHECKS, Subject, interfaces
 from cardlint.rules.card.urls import LOOPBACK_URL as LOOPBACK_URL
 from cardlint.rules.card.urls import PRIVATE_URL as PRIVATE_URL
 from cardlint.spec import terms, versions
-from cardlint.spec.card import Card, Interface
+from cardlint.spec.card import Card
 
 BINDING_SPELLING = Rule(id="binding-spelling", level="error", layer="spec", section="§4.4.6")
 CUSTOM_BINDING = Rule(id="custom-binding", level="warning", layer="spec", section="§5.8")
@@ -84,38 +84,48 @@ def _unknown_version_message(version: str, card: Card) -> str:
     return f"{problem} Write the A2A version that the server speaks, such as {examples}."
 
 
-@CARD_CHECKS.check(each=whole_card)
-def check_duplicate_interfaces(root: Subject) -> Iterator[Finding]:
+def interfaces_that_share_a_url(root: Subject) -> list[Subject]:
+    """Each group of interfaces with one URL, as a list of Interface. A trailing slash makes no other URL."""
+    entries = known_items(peek(root.value, "supportedInterfaces"))
+    if len(entries) < 2:
+        return []
+    positions: dict[str, list[int]] = {}
+    for position, entry in entries:
+        url = peek(entry, "url")
+        if isinstance(url, str) and url:
+            positions.setdefault(url.rstrip("/"), []).append(position)
+    groups = [group for group in positions.values() if len(group) > 1]
+    if not groups:
+        return []
+    known = {interface.position: interface for interface in root.card.known_interfaces if interface.is_known}
+    return [root.inside([known[position] for position in group if position in known]) for group in groups]
+
+
+@CARD_CHECKS.check(each=interfaces_that_share_a_url)
+def check_duplicate_interfaces(group: Subject) -> Iterator[Finding]:
     seen = set()
-    for interface in _comparable_interfaces(root.card):
-        identity = (interface.url.rstrip("/"), interface.binding_version, interface.tenant)
+    for interface in group.value:
+        identity = (interface.binding_version, interface.tenant)
         if identity in seen:
             message = "An earlier interface has the same URL, binding, version and tenant. Remove this one."
             yield DUPLICATE_INTERFACE.at(interface.path, message)
         seen.add(identity)
 
 
-@CARD_CHECKS.check(each=whole_card)
-def check_one_transport_for_each_url(root: Subject) -> Iterator[Finding]:
+@CARD_CHECKS.check(each=interfaces_that_share_a_url)
+def check_one_transport_for_each_url(group: Subject) -> Iterator[Finding]:
     """1.0 lets bindings share a URL, so this is only for a card that 0.3 clients read."""
-    if not (root.card.is_old or root.card.is_dual):
+    if not (group.card.is_old or group.card.is_dual):
         return
-    transports: dict[str, str] = {}
-    for interface in _comparable_interfaces(root.card):
+    first = ""
+    for interface in group.value:
         transport, version = interface.binding_version
         if not transport or not versions.is_old(version):
             continue
-        first = transports.setdefault(interface.url.rstrip("/"), transport)
-        if first != transport:
+        first = first or transport
+        if transport != first:
             message = (
                 f"{quote(interface.url)} is declared as both {quote(first)} and {quote(transport)}, and 0.3 allows "
                 "one transport for each URL. Give this transport a URL of its own, or remove it."
             )
             yield CONFLICTING_TRANSPORTS.at(interface.path, message)
-
-
-def _comparable_interfaces(card: Card) -> list[Interface]:
-    entries = peek(card.view, "supportedInterfaces")
-    if not isinstance(entries, list) or len(entries) < 2:
-        return []
-    return [interface for interface in card.known_interfaces if interface.is_known and interface.url]

@@ -9,8 +9,7 @@ from cardlint.model.values import Object
 from cardlint.model.wording import did_you_mean, fold, quote
 from cardlint.rules.card.subjects import CARD_CHECKS, Subject, required_schemes, security_schemes, whole_card
 from cardlint.spec.addresses import address, is_plain_https
-from cardlint.spec.card import Card
-from cardlint.spec.schemes import flow_scopes
+from cardlint.spec.card import Card, flow_scopes
 
 UNDECLARED_SCHEME = Rule(id="undeclared-scheme", level="error", layer="spec", section="§4.4.1")
 UNDECLARED_SCOPE = Rule(id="undeclared-scope", level="warning", layer="spec", section="§4.5.7")
