@@ -28,7 +28,10 @@ class SdkLibrary:
 
     def is_type(self, path: str) -> bool:
         name = self.name(path)
-        return fold(name) in self._messages or name in self.package.constructors or name in self.package.text_types
+        return fold(name) in self._messages or name in self.package.constructors or self.is_text_type(path)
+
+    def is_text_type(self, path: str) -> bool:
+        return self.name(path) in self.package.text_types
 
     def constant(self, path: str) -> str | None:
         return self.package.constants.get(path) or self.package.constants.get(self.name(path))

@@ -18,8 +18,6 @@ class Wrappers:
 
     def normalised(self, value: Value, kind: str) -> tuple[Value, str]:
         """The value with the layers that the JSON has, and the message that it is."""
-        if isinstance(value, ObjectValue) and value.arguments and self._is_text_type(value):
-            return value.arguments[0], kind
         if not self._is_typed:
             return (_without_case(value) if kind in (_SCHEME, "OAuthFlows") else value), kind
         if kind == "StringList" and (isinstance(value, ListValue) or self._is_empty_collection(value)):
@@ -35,9 +33,6 @@ class Wrappers:
         if kind == "SecurityRequirement":
             return self._requirement(value), kind
         return value, kind
-
-    def _is_text_type(self, value: ObjectValue) -> bool:
-        return self._library.name(value.type) in self._library.package.text_types
 
     def _is_empty_collection(self, value: Value) -> bool:
         """Go's `{}` and C#'s `new()` do not say whether they are lists."""

@@ -23,9 +23,10 @@ _CHANGING_VERB = re.compile(
     r"|merge|modify|mutate|normali[sz]e|patch|populate|parsedict|update)"
 )
 _READING_WORD = re.compile(
-    r"(?i)json|print|log|debug|info|warn|error|send|write|encode|marshal|dump|stringify|respon|serve|run|start|listen"
-    r"|handle|route|mount|valid|assert|main|^map|a2a|singleton"
+    r"(?i)json|print|^log|debug|info|warn|error|send|write|encode|marshal|dump|stringify|respon|serve|run|start|listen"
+    r"|mount|valid|assert|main|^map"
 )
+_SERVING_WORD = re.compile(r"(?i)route|handle|endpoint|singleton|server")
 
 
 class Change(NamedTuple):
@@ -127,9 +128,12 @@ def _may_change_arguments(call: Call) -> bool:
     name = tree.last_name(call.callee)
     if name.lower() in _APPENDS | _PREPENDS | _KEYED | _MERGES:
         return False
-    return not only_reads(call) and (call.is_statement or _CHANGING_VERB.match(name) is not None)
+    if _CHANGING_VERB.match(name):
+        return _SERVING_WORD.search(name) is None
+    return call.is_statement and not only_reads(call)
 
 
 def only_reads(call: Call) -> bool:
     """Whether a function's name says that it prints, sends or serves what it is given."""
-    return _READING_WORD.search(tree.last_name(call.callee)) is not None
+    name = tree.last_name(call.callee)
+    return bool(_READING_WORD.search(name) or _SERVING_WORD.search(name))

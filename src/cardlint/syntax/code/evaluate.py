@@ -66,10 +66,10 @@ class Evaluator:
         return value if concatenate(part, [value]) else self._unread(part)
 
     def _reference(self, expression: Expression) -> Value | None:
-        if path := self._names.path(expression):
-            return self._imported(expression, path)
         if variable := self._names.variable(expression):
             bound = only_value(variable)
+            if isinstance(bound, tree.Import):
+                return self._imported(expression, bound.path)
             if bound is None or isinstance(bound, tree.Parameter | tree.Definition | tree.Instance):
                 return None
             value = self.evaluate(bound)
@@ -78,6 +78,8 @@ class Evaluator:
             if isinstance(value, Unread):
                 return value._replace(place=expression)
             return value
+        if path := self._names.path(expression):
+            return self._imported(expression, path)
         if isinstance(expression, Member):
             return self._member(expression, expression.owner, expression.key)
         return None
@@ -125,12 +127,16 @@ class Evaluator:
         if record.type is None:
             return self.containers.object_of(record, "")
         path = self._names.path(record.type)
+        if self._names.library.is_text_type(path) and record.entries:
+            return self.evaluate(record.entries[0].value)
         if not self._names.library.is_type(path) and record.entries and not record.entries[0].key:
             return functions.call_function(record, path, [self.evaluate(entry.value) for entry in record.entries])
         return self.containers.object_of(record, path or tree.last_name(record.type) or "struct")
 
     def _call(self, call: Call) -> Value | None:
         path = self._names.path(call.callee)
+        if self._names.library.is_text_type(path) and call.entries:
+            return self.evaluate(call.entries[0].value)
         if self._names.library.is_type(path):
             return self.containers.object_of(call, path)
         if any(entry.is_spread for entry in call.entries):

@@ -189,10 +189,12 @@ class FrontEnd:
         return [*pieces, self.between(start, end)]
 
     def on_expression_statement(self, node: Node) -> Expression:
-        parts = [self.read(child) for child in children(node)]
-        for part in parts:
-            if isinstance(part, Call):
+        parts = []
+        for child in children(node):
+            part = self.read(child)
+            if isinstance(part, Call) and child.type != "assignment":
                 part.is_statement = True
+            parts.append(part)
         return Opaque("statement", parts)
 
     def on_return_statement(self, node: Node) -> Expression:

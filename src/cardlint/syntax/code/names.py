@@ -17,6 +17,9 @@ class Library(Protocol):
     def is_type(self, path: str) -> bool:
         """Whether calling it makes an object of its arguments."""
 
+    def is_text_type(self, path: str) -> bool:
+        """Whether it is a type that only wraps a string."""
+
     def constant(self, path: str) -> str | None:
         """The text that it stands for."""
 
