@@ -26,10 +26,7 @@ SHAPE = '"name": "Tides", "url": "https://a", "skills": [], "defaultInputModes":
         ("mts", f"type T = import('x').T[];\nexport default {{{SHAPE}}} satisfies T;"),
         ("ts", "const card: AgentCard = { name: 'Tides', url: 'https://a', skills: [] };"),
         ("ts", f"const base = {{{SHAPE}}}; serve({{ ...base, url }});"),
-        (
-            "go",
-            f"package a\nvar card = map[string]any{{{SHAPE.replace('[', '[]any{').replace(']', '}').replace('[}', '[]')}}}",
-        ),
+        ("go", 'package a\nvar card = map[string]any{"name": "Tides", "skills": s, "defaultInputModes": m}'),
         ("go", 'package a\nimport . "github.com/a2aproject/a2a-go/a2a"\nvar c = []*AgentCard{{Name: "Tides"}}'),
         ("go", 'package a\nvar c = Card{Name: "Tides", Skills: s, DefaultInputModes: m}'),
         ("java", 'class A { Object c = new io.a2a.spec.AgentCard.Builder().name("Tides").build(); }'),
@@ -60,6 +57,7 @@ def test_a_card(language, source):
             "js",
             "f({ name: c.name || 'Unknown', version: c.version, url: c.url, skills: [], defaultInputModes: ['t'] });",
         ),
+        ("js", "const peer = { name: 'Peer', description: '', url, skills: [], defaultInputModes: [] };"),
         ("java", 'import other.AgentCard;\nclass A { Object c = AgentCard.builder().name("A").build(); }'),
         ("cs", 'using Other;\nvar card = new AgentCard { Name = "A" };'),
         ("cs", 'var card = new AgentCard { Name = "A" };\nclass AgentCard { }'),
@@ -107,12 +105,18 @@ def test_a_card_that_spreads_another_is_its_own_when_it_has_its_own_name():
         ("const card: Partial<AgentCard> = CARD;", True),
         ("new Agent({ card: CARD });", True),
         ("new A2AServer(CARD);", True),
+        ("const card = CARD; new Model(...card);", True),
         ("response.json(CARD);", False),
         ("const card = CARD;", False),
     ],
 )
 def test_a_literal_that_a_framework_may_complete_is_open(source, is_open):
     assert ("…" in outline(only_card("ts", source.replace("CARD", f"{{{SHAPE}}}")).value)) == is_open
+
+
+def test_a_blank_url_among_shared_defaults_is_filled_in_elsewhere():
+    source = "const shared = { url: '', defaultInputModes: [] }; const card = { ...shared, name: 'A', skills };"
+    assert outline(only_card("js", source).value)["url"] == "?"
 
 
 def test_anchors_are_unique_and_as_short_as_they_can_be():

@@ -17,7 +17,9 @@ def served(source):
 
 
 def without_false_flags(card):
-    return {**card, "capabilities": {key: flag for key, flag in card["capabilities"].items() if flag}}
+    """SDKs differ on whether they serve a flag that is off, or an optional list that is empty."""
+    capabilities = {key: flag for key, flag in card["capabilities"].items() if flag}
+    return {key: value for key, value in card.items() if value} | {"capabilities": capabilities}
 
 
 @pytest.mark.parametrize(

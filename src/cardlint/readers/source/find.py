@@ -12,7 +12,7 @@ from cardlint.syntax.code.changes import Change, only_reads
 from cardlint.syntax.code.evaluate import Evaluator
 from cardlint.syntax.code.names import Names
 from cardlint.syntax.code.tree import Call, Expression, Record, Site
-from cardlint.syntax.code.values import ObjectValue, is_empty
+from cardlint.syntax.code.values import ObjectValue, is_empty, known_text
 
 _DECLARED_CARD = re.compile(r"(?:\w+\.)?(?:A2A)?AgentCard(?:\[\])?")
 _PARTIAL_TYPE = re.compile(r"\b(?:Partial|Omit|Pick|DeepPartial)<|Options|Config|Input|Overrides")
@@ -78,6 +78,9 @@ class Finder:
                 changes.setdefault(source, []).extend(_completions(by_maker[source].value, maker, is_copy=is_copy))
         for maker, user in self._completed_elsewhere(by_maker):
             changes.setdefault(maker, []).append(Change("complete", user))
+        for maker, card in by_maker.items():
+            if _inherits_blank_url(card.value):
+                changes.setdefault(maker, []).append(Change("set", tree.Opaque("blank"), "url"))
         return [self._changed(card, changes.get(maker)) for maker, card in by_maker.items() if maker not in dropped]
 
     def _changed(self, card: Candidate, changes: list[Change] | None) -> Candidate:
@@ -104,6 +107,8 @@ class Finder:
                 handed = [inner.value for inner in entry.value.entries] if isinstance(entry.value, Record) else []
                 if not only_reads(expression) or tree.last_name(expression.callee).endswith("Server"):
                     handed.append(entry.value)
+                if entry.is_spread and not self._names.function(expression):
+                    handed += [target.maker for target in self._aliases.targets(entry.value)]
                 found += [(each, expression.callee) for each in handed if each in cards and not cards[each].value.type]
         return found
 
@@ -128,6 +133,12 @@ class Finder:
 
 def _own_keys(maker: Expression) -> list[str]:
     return [entry.name for entry in maker.entries if entry.name] if isinstance(maker, Record | Call) else []
+
+
+def _inherits_blank_url(card: ObjectValue) -> bool:
+    """Whether the URL is a blank among shared defaults, which some other file must fill in."""
+    url = card.fields.get("url")
+    return url is not None and known_text(url.value) == "" and not card.place.start <= url.key.start < card.place.end
 
 
 def _completions(source: ObjectValue, maker: Expression, *, is_copy: bool) -> list[Change]:

@@ -2,7 +2,8 @@
 
 from cardlint.model.unknown import Undecided
 from cardlint.model.values import Json, Object, Path, value_at
-from cardlint.spec.mirror import mirror_fields, old_entries
+from cardlint.spec.legacy.entries import old_entries
+from cardlint.spec.mirror import mirror_fields
 
 
 def add_mirror(card: Object) -> list[Path]:

@@ -61,6 +61,9 @@ def says_something(value: ObjectValue) -> bool:
     """Whether a card has content of its own, and is not blank, loaded, or copied field by field from another."""
     fields = members(value)
     name = fields.get("name")
+    # A client that knows only an address makes a card with everything else blank.
+    if all(key in fields and is_empty(fields[key]) for key in ("description", "skills", "defaultinputmodes")):
+        return False
     if known_text(name):
         return True
     if _is_copy(fields):

@@ -128,11 +128,9 @@ class Serializer:
                 members[key] = served
         if self._style == "struct" and value.type:
             return OpenObject(members, rest=value.type.rpartition(".")[2])
-        if value.rest is not None:
-            return OpenObject(members, rest=value.rest)
         if self._style == "sdk":
             self._add_defaults(members, value, message, path)
-        return members
+        return members if value.rest is None else OpenObject(members, rest=value.rest)
 
     def _wire_name(self, written: str, owner: ObjectValue, message: str, field: Field) -> str | None:
         """The key under which a field is served. None when it is not served, or when we cannot tell."""
@@ -164,6 +162,10 @@ class Serializer:
 
     def _add_defaults(self, members: Object, value: ObjectValue, message: str, path: Path) -> None:
         defaults = self._sdk.defaults.get(message, {}) | self._library.constructor(value.type).defaults
+        if value.rest is not None:
+            # Other code may fill in a blank, and a spread may also replace a default.
+            has_spread = any(entry.is_spread for entry in getattr(value.place, "entries", ()))
+            defaults = {} if has_spread else {key: default for key, default in defaults.items() if default}
         for key, default in defaults.items():
             if key not in members:
                 members[key] = copy.deepcopy(default)

@@ -34,8 +34,15 @@ PACKAGE = Package(
                 "preferredTransport": "JSONRPC",
                 "defaultInputModes": ["text"],
                 "defaultOutputModes": ["text"],
+                "additionalInterfaces": [],
+                "supportsAuthenticatedExtendedCard": False,
             },
-            "AgentCapabilities": {"streaming": False, "pushNotifications": False, "stateTransitionHistory": False},
+            "AgentCapabilities": {
+                "streaming": False,
+                "pushNotifications": False,
+                "stateTransitionHistory": False,
+                "extensions": [],
+            },
         },
     ),
     current=Sdk(

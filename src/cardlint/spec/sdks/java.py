@@ -36,7 +36,11 @@ PACKAGE = Package(
         },
         renames={"protectedHeader": "protected"},
         defaults={
-            "AgentCard": {"protocolVersion": "0.3.0", "preferredTransport": "JSONRPC"},
+            "AgentCard": {
+                "protocolVersion": "0.3.0",
+                "preferredTransport": "JSONRPC",
+                "supportsAuthenticatedExtendedCard": False,
+            },
             "AgentCapabilities": {"streaming": False, "pushNotifications": False, "stateTransitionHistory": False},
         },
     ),
