@@ -14,11 +14,15 @@ _BOOLEANS = {"true": True, "false": False}
 
 def with_unknowns(document: Document, options: ReadOptions) -> Document:
     """The card with each placeholder filled or unknown. A card that has none is returned as it is."""
-    text = document.syntax.text
-    if options.keeps_placeholders or not any(mark in text for mark in _MARKS):
+    if options.keeps_placeholders or not _may_have_placeholder(document.syntax.text):
         return document
     value = _Reader(document.syntax, options.variables).read(document.value, ())
     return document._replace(value=value, unknown=list(unknown_paths(value)))
+
+
+def _may_have_placeholder(text: str) -> bool:
+    """Python finds one character many times quicker than two, and most cards have no $ or _ at all."""
+    return any(mark[0] in text and mark in text for mark in _MARKS)
 
 
 class _Reader:

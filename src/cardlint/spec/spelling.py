@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cardlint.model.unknown import unknown_paths, with_members
 from cardlint.model.values import Json, Object, Origins, Path, same
 from cardlint.model.wording import fold
-from cardlint.spec.strict import fits
+from cardlint.spec.strict import fits, keys_that_do_not_fit
 from cardlint.spec.table import Table
 
 
@@ -47,14 +47,12 @@ class _Speller:
         self.misspelt_keys: list[MisspeltKey] = []
 
     def copy(self, value: Json, kind: str, source: Path, path: Path) -> Json:
-        if path and fits(value, kind, self.table):
-            return value
         if isinstance(value, list) and kind.endswith("[]"):
-            return [self.copy(item, kind[:-2], (*source, index), (*path, index)) for index, item in enumerate(value)]
+            return [self._copy_item(item, kind[:-2], source, path, step=index) for index, item in enumerate(value)]
         if not isinstance(value, dict):
             return value
         if kind.endswith("{}"):
-            members = {key: self.copy(item, kind[:-2], (*source, key), (*path, key)) for key, item in value.items()}
+            members = {key: self._copy_item(item, kind[:-2], source, path, step=key) for key, item in value.items()}
             return with_members(value, members)
         if kind in self.table.unions:
             kind = self.table.member(kind, value) or kind
@@ -62,26 +60,33 @@ class _Speller:
             return value
         return self._copy_message(value, kind, source, path)
 
+    def _copy_item(self, item: Json, kind: str, source: Path, path: Path, *, step: str | int) -> Json:
+        if fits(item, kind, self.table):
+            return item
+        return self.copy(item, kind, (*source, step), (*path, step))
+
     def _copy_message(self, value: Object, kind: str, source: Path, path: Path) -> Object:
         fields = self.table.fields[kind]
-        members: Object = {}
-        first_spellings: dict[str, str] = {}
-        for written, member in value.items():
-            key = written if written in fields else self.table.spellings[kind].get(fold(written), written)
+        members = dict(value)
+        spellings: dict[str, str] = {}  # For each key that the object has only misspelt: how it is written.
+        for written in keys_that_do_not_fit(value, kind, self.table):
+            key = written if written in fields else self.table.spellings[kind].get(fold(written))
+            if key is None:
+                continue
             if key != written:
-                other_spelling = key if key in value else first_spellings.get(key)
+                other_spelling = key if key in value else spellings.get(key)
                 if other_spelling is not None:
-                    is_equal = _is_known_to_equal(member, value[other_spelling])
-                    self.misspelt_keys.append(
-                        MisspeltKey((*source, written), key, is_repeat=True, repeats_value=is_equal)
-                    )
+                    is_equal = _is_known_to_equal(members.pop(written), value[other_spelling])
+                    repeat = MisspeltKey((*source, written), key, is_repeat=True, repeats_value=is_equal)
+                    self.misspelt_keys.append(repeat)
                     continue
+                spellings[key] = written
                 self.misspelt_keys.append(MisspeltKey((*source, written), key))
-                first_spellings[key] = written
                 self.origins.moves[(*path, key)] = (*source, written)
-            if isinstance(member, (dict, list)) and key in fields:
-                member = self.copy(member, fields[key], (*source, written), (*path, key))
-            members[key] = member
+            members[written] = self.copy(value[written], fields[key], (*source, written), (*path, key))
+        if spellings:
+            right_keys = {written: key for key, written in spellings.items()}
+            members = {right_keys.get(written, written): member for written, member in members.items()}
         return with_members(value, members)
 
 

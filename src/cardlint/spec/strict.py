@@ -8,7 +8,7 @@ in Rust, and saves an import that would be a fifth of a run on one card.
 from collections.abc import Callable
 from functools import cache
 
-from cardlint.model.values import Json
+from cardlint.model.values import Json, Object
 from cardlint.spec.table import UNSPECIFIED, Table, table
 
 _Test = Callable[[Json], object]
@@ -29,10 +29,30 @@ def fits_strict_schema(value: Json, definition: str) -> bool:
 
 def fits(value: Json, kind: str, fields: Table) -> bool:
     """An unknown value or an open object does not fit, unless it is inside a free-form value."""
+    test = _test(kind, fields)
     try:
-        return bool(_test(kind, fields)(value))
+        return bool(test(value))
     except (TypeError, KeyError):
         return False
+
+
+def keys_that_do_not_fit(value: Object, message: str, fields: Table) -> list[str]:
+    """The keys of an object that its message does not have, or whose values do not fit. The rest need no look."""
+    tests = _member_tests(message, fields)
+    keys = []
+    for key, member in value.items():
+        try:
+            if not tests[key](member):
+                keys.append(key)
+        except (TypeError, KeyError):
+            keys.append(key)
+    return keys
+
+
+@cache
+def _member_tests(message: str, fields: Table) -> dict[str, _Test]:
+    filled = set(fields.required.get(message, ())).difference(fields.may_be_empty.get(message, ()))
+    return {key: _test(kind, fields, must_be_filled=key in filled) for key, kind in fields.fields[message].items()}
 
 
 @cache
@@ -70,9 +90,8 @@ def _map_test(member_fits: _Test, *, must_be_filled: bool) -> _Test:
 
 def _message_test(name: str, fields: Table) -> _Test:
     required = frozenset(fields.required.get(name, ()))
-    filled = required.difference(fields.may_be_empty.get(name, ()))
     one_of = frozenset(fields.oneofs.get(name, ()))
-    tests = {key: _test(kind, fields, must_be_filled=key in filled) for key, kind in fields.fields[name].items()}
+    tests = _member_tests(name, fields)
 
     def message_fits(value: Json) -> bool:
         if type(value) is not dict or not value.keys() >= required:

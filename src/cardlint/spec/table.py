@@ -98,4 +98,5 @@ def any_card_table() -> Table:
         fields[name] = old.fields[name] | fields[name]
     for flat_scheme in old.unions["SecurityScheme"]["members"].values():
         fields["SecurityScheme"] |= old.fields[flat_scheme]
+    content["enums"] |= old.enums
     return Table(content)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cardlint.model.findings import Finding, Rule
+from cardlint.model.guard import known_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.model.wording import listed, quote
 from cardlint.rules.card.subjects import Subject, signatures
@@ -35,10 +36,10 @@ _DER_SEQUENCE = 0x30
 
 @SIGNATURE_CHECKS.check(each=signatures)
 def check_encoding(signature: Subject) -> Iterator[Finding]:
-    for part in signature.texts("protected", "signature"):
-        if part.value.strip() and decode(part.value) is None:
-            message = f'"{part.path[-1]}" is not unpadded base64url. Encode it with A-Z, a-z, 0-9, - and _, and no "=".'
-            yield SIGNATURE_ENCODING.at(part.path, message)
+    for key, text in known_members(signature.value):
+        if key in ("protected", "signature") and text.strip() and decode(text) is None:
+            message = f'"{key}" is not unpadded base64url. Encode it with A-Z, a-z, 0-9, - and _, and no "=".'
+            yield SIGNATURE_ENCODING.at(signature.at(key), message)
 
 
 @SIGNATURE_CHECKS.check(each=signatures)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from cardlint.model.findings import Edit, Finding, Rule
-from cardlint.model.guard import known_items
-from cardlint.model.values import Path
+from cardlint.model.guard import known_items, peek
+from cardlint.model.values import Json, Path
 from cardlint.model.wording import quote
-from cardlint.rules.card.subjects import CARD_CHECKS, Subject, mode_lists, repeats, whole_card
+from cardlint.rules.card.subjects import CARD_CHECKS, Subject, repeats, whole_card
 from cardlint.spec import terms
 
 DUPLICATE_SKILL_ID = Rule(id="duplicate-skill-id", level="error", layer="spec", section="§4.4.5")
@@ -28,13 +28,28 @@ def check_extension_uris(root: Subject) -> Iterator[Finding]:
         yield DUPLICATE_EXTENSION.at(("capabilities", "extensions", index, "uri"), message)
 
 
-@CARD_CHECKS.check(each=mode_lists)
+def doubtful_mode_lists(root: Subject) -> Iterator[Subject]:
+    """The default modes and each skill's own modes, unless every item is a media type, as it nearly always is."""
+    for key in ("defaultInputModes", "defaultOutputModes"):
+        if _is_doubtful(modes := peek(root.value, key)):
+            yield root.inside(modes, key)
+    for index, skill in root.card.known_skills:
+        for key in ("inputModes", "outputModes"):
+            if key in dict.keys(skill) and _is_doubtful(modes := peek(skill, key)):
+                yield root.inside(modes, "skills", index, key)
+
+
+def _is_doubtful(modes: Json) -> bool:
+    is_plain_list = type(modes) is list  # A list with an unknown item is of a subclass.
+    return not (is_plain_list and all(map(terms.media_type, modes)))
+
+
+@CARD_CHECKS.check(each=doubtful_mode_lists)
 def check_modes(modes: Subject) -> Iterator[Finding]:
     known = known_items(modes.value)
-    wrong = [(index, mode) for index, mode in known if not terms.media_type(mode) and mode.strip()]
-    if wrong:
-        has_plain_text = any(mode == "text/plain" for _, mode in known)
-        for index, mode in wrong:
+    has_plain_text = any(mode == "text/plain" for _, mode in known)
+    for index, mode in known:
+        if mode.strip() and not terms.media_type(mode):
             yield _not_a_media_type(mode, modes.at(index), has_plain_text=has_plain_text)
 
 

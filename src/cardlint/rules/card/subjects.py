@@ -35,15 +35,12 @@ class Subject:
 
     def items_of(self, key: str) -> "list[Subject]":
         """The known items of the list under a key."""
-        return [self.inside(item, key, index) for index, item in known_items(peek(self.value, key))]
+        items = known_items(peek(self.value, key))
+        return [Subject(item, (*self.path, key, index), self.card, self.settings) for index, item in items]
 
     def members_of(self, key: str) -> "list[Subject]":
         """The known members of the object under a key."""
         return [self.inside(member, key, name) for name, member in known_members(peek(self.value, key))]
-
-    def texts(self, *keys: str) -> "list[Subject]":
-        """The members under these keys that are known strings."""
-        return [self.inside(text, key) for key in keys if isinstance(text := peek(self.value, key), str)]
 
 
 CARD_CHECKS: Checks[Subject, Finding] = Checks()
@@ -59,17 +56,6 @@ def interfaces(root: Subject) -> list[Subject]:
 
 def signatures(root: Subject) -> list[Subject]:
     return root.items_of("signatures")
-
-
-def mode_lists(root: Subject) -> Iterator[Subject]:
-    """The card's default modes, and the modes of each skill that has its own."""
-    for key in ("defaultInputModes", "defaultOutputModes"):
-        if isinstance(modes := peek(root.value, key), list):
-            yield root.inside(modes, key)
-    for index, skill in root.card.known_skills:
-        for key in ("inputModes", "outputModes"):
-            if isinstance(modes := peek(skill, key), list):
-                yield root.inside(modes, "skills", index, key)
 
 
 def security_schemes(root: Subject) -> Iterator[Subject]:

@@ -117,11 +117,15 @@ def _is_served_publicly(settings: RuleSettings) -> bool:
     return origin is not None and origin.reach == "public" and not origin.matches(settings.internal_hosts)
 
 
-def links(root: Subject) -> list[Subject]:
-    """The URLs that are for people. A blank provider.url is an empty field, and an empty optional one is absent."""
-    provider = root.inside(peek(root.value, "provider"), "provider")
-    optional = [link for link in root.texts("documentationUrl", "iconUrl") if link.value]
-    return optional + [link for link in provider.texts("url") if link.value.strip()]
+def links(root: Subject) -> Iterator[Subject]:
+    """The URLs that are for people. An optional one that is empty is absent, and a blank provider.url has an error."""
+    for key in ("documentationUrl", "iconUrl"):
+        url = peek(root.value, key)
+        if isinstance(url, str) and url:
+            yield root.inside(url, key)
+    url = peek(peek(root.value, "provider"), "url")
+    if isinstance(url, str) and url.strip():
+        yield root.inside(url, "provider", "url")
 
 
 @CARD_CHECKS.check(each=links)

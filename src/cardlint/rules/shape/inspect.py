@@ -7,11 +7,11 @@ from cardlint.model.unknown import Hole, OpenObject, Unknown, with_members
 from cardlint.model.values import MISSING, Json, Object, Path
 from cardlint.model.wording import listed, quote
 from cardlint.rules.shape import keys, values
-from cardlint.rules.shape.required import MISSING_FIELD, ONE_OF, Message, check_one_of, check_required
+from cardlint.rules.shape.required import MISSING_FIELD, ONE_OF, Message, check_missing, check_not_empty, check_one_of
 from cardlint.rules.shape.values import ENUM_NAME, SCHEMA_VIOLATION, WRONG_TYPE, instant
 from cardlint.spec import scalars
 from cardlint.spec.schema import Schema, SchemaError
-from cardlint.spec.strict import fits
+from cardlint.spec.strict import fits, keys_that_do_not_fit
 from cardlint.spec.table import CURRENT, Table, table
 
 __all__ = ["ENUM_NAME", "MISSING_FIELD", "ONE_OF", "WRONG_TYPE", "Inspection", "inspect", "instant"]
@@ -50,7 +50,7 @@ class _Inspector:
         self.unknown_keys: dict[Path, Finding] = {}
 
     def visit(self, value: Json, kind: str, path: Path) -> Json:
-        if isinstance(value, Unknown) or (path and fits(value, kind, self.table)):
+        if isinstance(value, Unknown):
             return value
         if kind in self.table.enums:
             return self._enum(value, kind, path)
@@ -71,6 +71,8 @@ class _Inspector:
 
     def _item(self, value: Json, kind: str, path: Path) -> Json:
         """An item that cannot be used becomes an empty one, so that the others keep their places."""
+        if fits(value, kind, self.table):
+            return value
         view = self.visit(value, kind, path)
         if view is MISSING:
             usual_type = self.table.json_types(kind)[0]
@@ -98,29 +100,38 @@ class _Inspector:
 
     def _message(self, value: Object, kind: str, path: Path) -> Object:
         fields = self.table.fields[kind]
-        view = {}
-        mistyped = set()
-        for key, member in value.items():
-            member_path = (*path, key)
-            if key not in fields:
-                self.unknown_keys[member_path] = keys.unknown_key(member_path, kind, value, self.table)
-                mistyped.add(keys.meant_key(key, kind, value, self.table))
-            elif member is None and fields[key] != "any":
-                self._null(kind, key, member_path)
-            elif (member_view := self.visit(member, fields[key], member_path)) is not MISSING:
-                view[key] = member_view
         message = Message(value=value, kind=kind, path=path, table=self.table)
-        self.findings += check_required(message, view=view, mistyped=mistyped)
+        view = dict(value)
+        mistyped = set()
+        for key in keys_that_do_not_fit(value, kind, self.table):
+            if key in fields:
+                view[key] = self._member(message, key)
+            else:
+                view[key] = MISSING
+                meant = keys.meant_key(key, kind, value, self.table)
+                mistyped.add(meant)
+                self.unknown_keys[(*path, key)] = keys.unknown_key(message, key, meant=meant)
+            if view[key] is MISSING:
+                del view[key]
+        self.findings += check_missing(message, mistyped=mistyped)
         if kind in self.table.oneofs:
             if "file" in value:  # A 0.3 file part. Its unknown key already says what to write.
                 mistyped.add("raw")
             self.findings += check_one_of(message, mistyped=mistyped)
         return with_members(value, view)
 
-    def _null(self, kind: str, key: str, path: Path) -> None:
-        """0.3 allows null for an optional field, and a required one that is null is reported as missing."""
-        if not self.table.is_old and key not in self.table.required.get(kind, ()):
-            self.findings.append(WRONG_TYPE.at(path, f'"{key}" is null. Leave it out.', Edit("remove", path)))
+    def _member(self, message: Message, key: str) -> Json:
+        path = (*message.path, key)
+        is_required = key in self.table.required.get(message.kind, ())
+        if message.value[key] is None:
+            # 0.3 allows null for an optional field, and a required one that is null is reported as missing.
+            if not is_required and not self.table.is_old:
+                self.findings.append(WRONG_TYPE.at(path, f'"{key}" is null. Leave it out.', Edit("remove", path)))
+            return MISSING
+        view = self.visit(message.value[key], self.table.fields[message.kind][key], path)
+        if is_required and view is not MISSING:
+            self.findings += check_not_empty(message, key)
+        return view
 
 
 def _check_own_schema(errors: list[SchemaError], inspector: _Inspector) -> list[Finding]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from cardlint.model.findings import Edit, Finding, Rule
-from cardlint.model.values import Json, Object, Path
+from cardlint.model.values import Json, Object
 from cardlint.model.wording import closest, fold, listed, quote
+from cardlint.rules.shape.required import Message
 from cardlint.spec.spelling import MisspeltKey
 from cardlint.spec.table import Table
 
@@ -90,11 +91,11 @@ def meant_key(key: str, kind: str, owner: Object, table: Table) -> str | None:
     return renamed if renamed in absent else closest(key, absent)
 
 
-def unknown_key(path: Path, kind: str, owner: Object, table: Table) -> Finding:
-    """The finding for the key at `path`, which its `owner`, an object of the type `kind`, should not have."""
-    key = str(path[-1])
+def unknown_key(message: Message, key: str, *, meant: str | None) -> Finding:
+    """The finding for a key that the object should not have. `meant` is what `meant_key` gives for it."""
+    owner, kind, parent, table = message
+    path = (*parent, key)
     problem = f"{kind} has no key {quote(key)}."
-    meant = meant_key(key, kind, owner, table)
     if table.is_old:
         advice = f'Write "{meant}".' if meant else "Remove it."
         return IGNORED_KEY.at(path, f"{problem} 0.3 clients and servers ignore it. {advice}")

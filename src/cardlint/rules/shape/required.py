@@ -53,15 +53,11 @@ class Message(NamedTuple):
     table: Table
 
 
-def check_required(message: Message, *, view: Object, mistyped: Container[str | None]) -> Iterator[Finding]:
-    """`view` has the members of the right type. `mistyped` are the absent keys that an unknown key is a typo for."""
+def check_missing(message: Message, *, mistyped: Container[str | None]) -> Iterator[Finding]:
+    """`mistyped` are the absent keys that an unknown key is a typo for."""
     value, kind, path, table = message
     for key in table.required.get(kind, ()):
-        if value.get(key) is not None:
-            if key in view and key not in table.may_be_empty.get(kind, ()):
-                yield from _check_not_empty(message, key)
-            continue
-        if isinstance(value, OpenObject) and key not in value:
+        if value.get(key) is not None or (isinstance(value, OpenObject) and key not in value):
             continue
         if key in mistyped and not table.is_old:  # The typo is the one error. In 0.3 a typo is only a warning.
             continue
@@ -71,7 +67,10 @@ def check_required(message: Message, *, view: Object, mistyped: Container[str | 
         )
 
 
-def _check_not_empty(message: Message, key: str) -> Iterator[Finding]:
+def check_not_empty(message: Message, key: str) -> Iterator[Finding]:
+    """For a required member of the right type."""
+    if key in message.table.may_be_empty.get(message.kind, ()):
+        return
     member = message.value[key]
     kind = message.table.fields[message.kind][key]
     path = (*message.path, key)
