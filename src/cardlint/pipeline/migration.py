@@ -17,6 +17,7 @@ from cardlint.pipeline.stages import Stages
 from cardlint.repair.migrate import AS_WRITTEN, migrate
 from cardlint.repair.upgrade import CannotMigrate, Target, has_old_parts
 from cardlint.spec.legacy.card import lift_card
+from cardlint.spec.lift import Lift
 from cardlint.workspace.given import Given
 from cardlint.workspace.tree import name_of, read_required
 from cardlint.workspace.write import write_files
@@ -71,7 +72,7 @@ def migrate_cards(
         raise UsageError("\n".join([*refusals, "No file was changed."]))
     write_files(contents)
     run = Run(reports=reports, fail_on=settings.fail_on)
-    return MigrationResult(run, notes or ["Nothing to migrate: every card found is a 1.0 card."])
+    return MigrationResult(run, notes or ["Nothing to migrate: none of the cards found has 0.x fields."])
 
 
 def _label(entry: Entry) -> str:
@@ -95,12 +96,13 @@ class _Migrator:
     def migrate(self, entry: Entry, *, is_named: bool) -> _Outcome:
         """Raises CannotMigrate. A card in a folder that no option could migrate is left alone instead."""
         before = self._stages.analyser.analyse(entry)
-        is_current = before.card is not None and not has_old_parts(before.card.lift or lift_card(before.card.raw))
+        lift = (before.card.lift or lift_card(before.card.raw)) if before.card else None
+        is_current = lift is not None and not has_old_parts(lift)
         if is_current and not is_named:
             return _Outcome(notes=[])
         if is_current and self._options.target != "both":
             return _Outcome(["Nothing to migrate."], self._stages.reporter.report(before))
-        obstacle = next(self._obstacles(before), None)
+        obstacle = next(self._obstacles(entry, lift), None)
         if obstacle is None:
             with hiding(before.secrets):
                 return self._rewrite(before)
@@ -108,17 +110,19 @@ class _Migrator:
             raise CannotMigrate(obstacle)
         return _Outcome([f"Left alone. {obstacle}"])
 
-    def _obstacles(self, analysis: Analysis) -> Iterator[str]:
+    def _obstacles(self, entry: Entry, lift: Lift | None) -> Iterator[str]:
         """The reasons why this file is not for `migrate` to rewrite."""
-        document = analysis.entry.document
-        if os.path.realpath(analysis.entry.path) in self._pins:
+        document = entry.document
+        if os.path.realpath(entry.path) in self._pins:
             yield "It is the pinned card of a dependency, which only `cardlint deps --update` rewrites."
-        if document.errors or analysis.card is None:
+        if document.errors or lift is None:
             yield "It is not a card that parses. `cardlint check` says why."
         if document.syntax.is_code:
             yield "It is built in code, and migrate rewrites only JSON. Move the code to a 1.x SDK."
         if document.name.lower().endswith((".yaml", ".yml")):
             yield "It is YAML, and migrate rewrites only JSON. Edit it by hand, or convert it to JSON first."
+        if lift and not isinstance(lift.value.get("supportedInterfaces"), list):
+            yield 'It has no root "url" and no list of supportedInterfaces. Write where the agent is called.'
 
     def _rewrite(self, before: Analysis) -> _Outcome:
         name = before.entry.document.name

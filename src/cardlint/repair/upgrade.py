@@ -33,7 +33,7 @@ def has_old_parts(lift: Lift) -> bool:
 
 
 def upgrade(source: Object, target: Target) -> Upgrade:
-    """`source` is a card with its keys in camelCase."""
+    """`source` is a card with its keys in camelCase, and with a root `url` or a list of supportedInterfaces."""
     lift = lift_card(source)
     if not has_old_parts(lift) and target != "both":
         return Upgrade(source, notes=[])
@@ -43,8 +43,6 @@ def upgrade(source: Object, target: Target) -> Upgrade:
 
 def _refuse_contradictions(lift: Lift) -> None:
     """Two lists of interfaces can be merged. Two demands for credentials cannot, and choosing would drop one."""
-    if not isinstance(lift.value.get("supportedInterfaces"), list):
-        raise CannotMigrate('It has no list of supportedInterfaces and no root "url". Write where the agent is called.')
     for leftover in lift.leftovers:
         is_merged = leftover.path[0] in CONNECTION_KEYS or leftover.path == authentication.PATH
         if leftover.relation == "differs" and leftover.kind != "scheme-type" and not is_merged:
@@ -148,6 +146,8 @@ def _to_dual_version(lift: Lift, *, adds_versions: bool) -> Upgrade:
         notes.append("The card names no protocol version, so it is taken to speak 0.3.")
     keeps_connection = version != "1.0" and bool(old_entries(card))
     if adds_versions:
+        if not all(meaning(entry, "url") and meaning(entry, "protocolBinding") for entry in entries_of(card)):
+            raise CannotMigrate("One of its interfaces has no URL or no binding. `cardlint check` says which.")
         card["supportedInterfaces"] = interface_lists.for_both_versions(card["supportedInterfaces"])
         if not old_entries(card):
             raise CannotMigrate("It has no interface that 0.3 can offer: one with a core binding and no tenant.")

@@ -137,12 +137,17 @@ def _connection_fields(source: Object, entries: list[Object]) -> Object:
     fields = {"url": member(main, "url"), "protocolVersion": f"{meaning(main, 'protocolVersion')}.0"}
     if source.get("url") is None or not with_default_binding:
         fields["preferredTransport"] = meaning(main, "protocolBinding")
-    others = [entry for entry in entries if entry is not main and agree(entry, main, ["protocolVersion"])]
+    others = [entry for entry in entries if entry is not main and _is_additional(entry, main)]
     if source.get("url") is None and others:
         fields["additionalInterfaces"] = [
             {"url": member(entry, "url"), "transport": meaning(entry, "protocolBinding")} for entry in others
         ]
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def _is_additional(entry: Object, main: Object) -> bool:
+    """A 0.3 card has one version for all of its interfaces."""
+    return meaning(entry, "protocolBinding") is not None and agree(entry, main, ["protocolVersion"]) is True
 
 
 def _may_be_default_binding(entry: Object) -> bool:
