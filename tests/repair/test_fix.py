@@ -76,6 +76,7 @@ def test_what_has_one_right_answer_is_fixed(project, wrong, right):
         text(card({"defaultInputModes": ["text"]})).replace('"version"', '"version": "1", "version"'),
         old_card(),
         card({"url": URL, "protocolVersion": "0.3.0"}),
+        card({"url": "https://other.example.com", "preferredTransport": "JSONRPC"}),
         dual_card({"url": "https://other.example.com"}),
         changed(FULL_DUAL, {"security": [{"key": []}], "protocolVersion": GONE}),
     ],

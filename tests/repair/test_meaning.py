@@ -80,6 +80,10 @@ def listed_interfaces(content):
 def root_interfaces(content):
     if "url" not in content:
         return set()
+    listed = listed_interfaces(content)
+    is_stray_url = content.keys().isdisjoint(["preferredTransport", "protocolVersion"])
+    if is_stray_url and any(url == content["url"] for url, *_ in listed):
+        return {(one["url"], BINDINGS[one["transport"]]) for one in content.get("additionalInterfaces", [])}
     main = {"url": content["url"], "transport": content.get("preferredTransport", "JSONRPC")}
     return {(one["url"], BINDINGS[one["transport"]]) for one in [main, *content.get("additionalInterfaces", [])]}
 
@@ -122,7 +126,7 @@ def test_interfaces_and_credentials_stay_and_a_second_run_changes_nothing(projec
     if "1.0" in command:
         assert endpoints(after) <= endpoints(before)
         for url, binding in endpoints(before) - endpoints(after):
-            assert f'Removed the interface {{"url": "{url}"' in outcome.out
+            assert any("Removed the interface" in line and f'"{url}"' in line for line in outcome.out.splitlines())
             assert any((name, version) == (binding, "1.0") for _, name, version in listed_interfaces(before))
     else:
         assert endpoints(after) == endpoints(before)

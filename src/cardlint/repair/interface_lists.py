@@ -89,6 +89,6 @@ def _twins(entries: list[Object], *, version: str) -> list[Object]:
     """An entry for another version at each of these endpoints."""
     twins = {}
     for entry in entries:
-        twin = {key: entry[key] for key in IDENTITY_KEYS if entry.get(key)}
+        twin = {key: entry[key] for key in IDENTITY_KEYS if key in entry}
         twins[_key(entry, _ENDPOINT_KEYS)] = {**twin, "protocolVersion": version}
     return list(twins.values())

@@ -18,7 +18,7 @@ AS_WRITTEN = ReadOptions(keeps_placeholders=True, expects="document")
 """How a card is read for migration: a placeholder is copied like any other text."""
 
 _SPELLING_RULES = (CAMEL_CASE, BINDING_SPELLING, WRONG_TYPE)
-"""Their fixes come first, so that a migration does not copy a misspelling to a second place."""
+"""Their fixes are made before a migration, which needs camelCase keys, and after it, for what it brought into view."""
 
 
 class Migration(NamedTuple):
@@ -47,6 +47,7 @@ def migrate(document: Document, *, target: Target, drop_signatures: bool) -> Mig
     migrated = edited(respelt, [Edit("set", (), card)], reread)
     if migrated is None or not same(migrated.value, card):
         raise CannotMigrate("The result would not read as a card. Fix what `cardlint check` reports first.")
+    migrated, _ = fix(migrated, reread=reread, check=_misspellings)
     return Migration(migrated, notes)
 
 

@@ -142,12 +142,12 @@ def _to_dual_version(lift: Lift, *, adds_versions: bool) -> Upgrade:
         entry["protocolVersion"] = version
     unlisted = _unlisted_interfaces(lift, card)
     card["supportedInterfaces"] += unlisted
+    if any(entry.get(key) is None for entry in entries_of(card) for key in ("url", "protocolBinding")):
+        raise CannotMigrate("One of its interfaces has no URL or no binding. `cardlint check` says which.")
     if stated is None and (unversioned or unlisted or lift.is_old):
         notes.append("The card names no protocol version, so it is taken to speak 0.3.")
     keeps_connection = version != "1.0" and bool(old_entries(card))
     if adds_versions:
-        if not all(meaning(entry, "url") and meaning(entry, "protocolBinding") for entry in entries_of(card)):
-            raise CannotMigrate("One of its interfaces has no URL or no binding. `cardlint check` says which.")
         card["supportedInterfaces"] = interface_lists.for_both_versions(card["supportedInterfaces"])
         if not old_entries(card):
             raise CannotMigrate("It has no interface that 0.3 can offer: one with a core binding and no tenant.")

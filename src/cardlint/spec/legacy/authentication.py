@@ -3,7 +3,7 @@
 from cardlint.model.values import Json, Object
 from cardlint.model.wording import fold
 from cardlint.spec import schemes
-from cardlint.spec.legacy.draft import Draft
+from cardlint.spec.legacy.draft import Draft, old_key
 from cardlint.spec.legacy.partial import has_unknown, items, member, unknown_made_of
 from cardlint.spec.lift import Relation
 
@@ -32,7 +32,7 @@ def lift_authentication(draft: Draft) -> None:
         relation = "alone"
     else:
         relation = "obsolete"
-    draft.add_key(PATH, authentication, relation=relation, counterpart="securitySchemes and securityRequirements")
+    draft.add(old_key(PATH, authentication, relation=relation, counterpart="securitySchemes and securityRequirements"))
 
 
 def _declare_schemes(draft: Draft, names: Json) -> None:

@@ -3,7 +3,7 @@
 from cardlint.model.findings import Edit
 from cardlint.model.unknown import OpenObject, Unknown
 from cardlint.model.values import Json
-from cardlint.spec.legacy.draft import Draft, relation_of
+from cardlint.spec.legacy.draft import Draft, old_key, relation_of
 from cardlint.spec.legacy.partial import equal, member
 from cardlint.spec.lift import EXTENDED_CARD_KEY, Leftover
 
@@ -16,7 +16,7 @@ def lift_capabilities(draft: Draft, *, may_gain_old_fields: bool) -> None:
     capabilities = draft.value.get("capabilities")
     if isinstance(capabilities, dict) and "stateTransitionHistory" in capabilities:
         history = capabilities.pop("stateTransitionHistory")
-        draft.add_key(("capabilities", "stateTransitionHistory"), history, relation="obsolete")
+        draft.add(old_key(("capabilities", "stateTransitionHistory"), history, relation="obsolete"))
     if EXTENDED_CARD_KEY in draft.value:
         _lift_extended_card_flag(draft, draft.value.pop(EXTENDED_CARD_KEY))
     elif may_gain_old_fields and isinstance(capabilities, dict):
@@ -27,14 +27,14 @@ def _lift_extended_card_flag(draft: Draft, flag: Json) -> None:
     capabilities = member(draft.value, "capabilities")
     own = member(capabilities, "extendedAgentCard")
     if flag is None or (flag is False and own is None):
-        draft.add_key(_OLD_PATH, flag, relation="repeats", counterpart=_COUNTERPART)
+        draft.add(old_key(_OLD_PATH, flag, relation="repeats", counterpart=_COUNTERPART))
     elif not isinstance(capabilities, dict | Unknown):
-        draft.add_key(_OLD_PATH, flag, relation="differs", counterpart=_COUNTERPART)
+        draft.add(old_key(_OLD_PATH, flag, relation="differs", counterpart=_COUNTERPART))
     elif isinstance(capabilities, dict) and capabilities.get("extendedAgentCard") is not None:
-        draft.add_key(_OLD_PATH, flag, relation=relation_of(equal(flag, own)), counterpart=_COUNTERPART)
+        draft.add(old_key(_OLD_PATH, flag, relation=relation_of(equal(flag, own)), counterpart=_COUNTERPART))
     elif isinstance(own, Unknown) or isinstance(flag, Unknown):
         _move_flag(draft, flag)
-        draft.add_key(_OLD_PATH, flag, relation="unknown", counterpart=_COUNTERPART)
+        draft.add(old_key(_OLD_PATH, flag, relation="unknown", counterpart=_COUNTERPART))
     else:
         _move_flag(draft, flag)
         addition = Edit("set", _NEW_PATH, flag)

@@ -6,7 +6,7 @@ from cardlint.model.findings import Edit
 from cardlint.model.unknown import OpenObject, Unknown, with_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import terms
-from cardlint.spec.legacy.draft import Draft, relation_of, replace_member
+from cardlint.spec.legacy.draft import Draft, old_key, relation_of, replace_member
 from cardlint.spec.legacy.entries import agree, entries_of, has_old_entry, is_old_entry, meaning
 from cardlint.spec.legacy.partial import Answer, all_of, any_of, deep_copy, equal, items, member, unknown_made_of
 from cardlint.spec.lift import CONNECTION_KEYS, Leftover, Relation
@@ -37,13 +37,20 @@ def lift_connection(draft: Draft, *, is_old: bool) -> list[Json]:
     else:
         _rename_transports(draft)
         relations = _compare(draft, main=main, additional=additional)
-    for key in CONNECTION_KEYS:
-        # An additionalInterfaces that is no list cannot be read as interfaces. It stays, as an unknown key.
-        is_readable = key != "additionalInterfaces" or isinstance(draft.source.get(key), list | Unknown | None)
-        if key in draft.source and is_readable:
-            draft.value.pop(key, None)
-            draft.add_key((key,), draft.source[key], relation=relations[key], counterpart="supportedInterfaces")
+    _take_connection_keys(draft, relations)
     return entries
+
+
+def _take_connection_keys(draft: Draft, relations: dict[str, Relation]) -> None:
+    written = {key: draft.source[key] for key in CONNECTION_KEYS if key in draft.source}
+    if not isinstance(written.get("additionalInterfaces"), list | Unknown | None):
+        del written["additionalInterfaces"]  # It cannot be read as interfaces, so it stays, as an unknown key.
+    # The keys describe an interface together. Removing one that repeats would change what the others say.
+    all_repeat = all(value is None or relations[key] == "repeats" for key, value in written.items())
+    for key, value in written.items():
+        draft.value.pop(key, None)
+        leftover = old_key((key,), value, relation=relations[key], counterpart="supportedInterfaces")
+        draft.add(leftover if all_repeat or value is None else leftover._replace(fix=()))
 
 
 def _main_interface(source: Object) -> _Interface:
@@ -156,9 +163,9 @@ def _compare(draft: Draft, *, main: _Interface, additional: list[_Interface]) ->
     if has_old_entry(draft.value):
         candidates = [entry for entry in declared if is_old_entry(entry) is not False]
     relations = {"additionalInterfaces": relation_of(_are_declared(additional, declared, candidates))}
-    for old_key, key in _ROOT_KEYS.items():
+    for root_key, key in _ROOT_KEYS.items():
         answers = [agree(entry, main.entry, [key]) for entry in candidates]
-        relations[old_key] = relation_of(any_of(answers))
+        relations[root_key] = relation_of(any_of(answers))
         if any(answers):
             # The next key must be met by the same entry.
             candidates = [entry for entry, answer in zip(candidates, answers, strict=True) if answer is not False]

@@ -27,12 +27,13 @@ class Draft:
             leftover = leftover._replace(addition=None)
         self.leftovers.append(leftover)
 
-    def add_key(self, path: Path, value: Json, *, relation: Relation, counterpart: str = "") -> None:
-        """Records a 0.x key. One that is null or only repeats its counterpart is fixed by removing it."""
-        if value is None:
-            relation = "repeats"
-        fix = (Edit("remove", path),) if relation == "repeats" else ()
-        self.add(Leftover(kind="key", path=path, value=value, relation=relation, counterpart=counterpart, fix=fix))
+
+def old_key(path: Path, value: Json, *, relation: Relation, counterpart: str = "") -> Leftover:
+    """The leftover for a 0.x key. One that is null or only repeats its counterpart is fixed by removing it."""
+    if value is None:
+        relation = "repeats"
+    fix = (Edit("remove", path),) if relation == "repeats" else ()
+    return Leftover(kind="key", path=path, value=value, relation=relation, counterpart=counterpart, fix=fix)
 
 
 def relation_of(agrees: Answer) -> Relation:
@@ -42,8 +43,12 @@ def relation_of(agrees: Answer) -> Relation:
     return "repeats" if agrees else "differs"
 
 
-def replace_member(owner: Object, old_key: str, *, new_key: str, value: Json) -> None:
+def replace_member(owner: Object, key_to_replace: str, *, new_key: str, value: Json) -> None:
     """Puts a new member in the place of an old one, so that a migrated card keeps its order."""
-    members = [(new_key, value) if key == old_key else (key, item) for key, item in owner.items() if key != new_key]
+    members = dict(owner)
     owner.clear()
-    owner.update(members)
+    for key, item in members.items():
+        if key == key_to_replace:
+            owner[new_key] = value
+        elif key != new_key:
+            owner[key] = item

@@ -8,7 +8,7 @@ from cardlint.model.findings import Edit
 from cardlint.model.unknown import OpenObject, Unknown, as_plain_json, with_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import schemes
-from cardlint.spec.legacy.draft import Draft, relation_of, replace_member
+from cardlint.spec.legacy.draft import Draft, old_key, relation_of, replace_member
 from cardlint.spec.legacy.partial import Answer, deep_copy, has_unknown, items, member
 from cardlint.spec.legacy.security_schemes import SplitSchemes
 from cardlint.spec.lift import Leftover
@@ -45,7 +45,7 @@ def _lift_owner(draft: Draft, owner: Object, parent: Path, split: SplitSchemes) 
         del owner["security"]
         lifted = [requirement.value for requirement in _lift_entries(security, old_path, split)]
         agrees = isinstance(security, list | Unknown) and _demand_the_same(lifted, owner.get(_KEY))
-        draft.add_key(old_path, security, relation=relation_of(agrees), counterpart=_KEY)
+        draft.add(old_key(old_path, security, relation=relation_of(agrees), counterpart=_KEY))
         return
     lifted = _place(draft, security, source_path=old_path, view_path=new_path, split=split)
     leftover = Leftover(kind="key", path=old_path, value=security, relation="alone", counterpart=_KEY)
