@@ -1,10 +1,12 @@
 """The requests that a probe makes. Each only reads, and names a task that does not exist, so none runs the agent."""
 
 import json
+import uuid
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit, urlunsplit
 
+from cardlint.model.masking import mask
 from cardlint.model.values import Object
 from cardlint.spec import terms
 from cardlint.spec.operations import BY_NAME, Operation
@@ -17,7 +19,10 @@ GET_PUSH_CONFIG = BY_NAME["GetTaskPushNotificationConfig"]
 GET_EXTENDED_CARD = BY_NAME["GetExtendedAgentCard"]
 CAPABILITY_QUESTIONS = (SUBSCRIBE, GET_PUSH_CONFIG, GET_EXTENDED_CARD)
 
+# The id is new in each process, so no task has it. Messages leave it out, and so read the same on every run.
+_TASK_ID = str(uuid.uuid4())
 _CONFIG_ID = "cardlint-probe"
+_LONGEST_PATH_SHOWN = 200
 
 
 class Endpoint(NamedTuple):
@@ -31,11 +36,25 @@ class Endpoint(NamedTuple):
     tenant: str
     extensions: Sequence[str]
     """The extensions that the card requires. Without them a server refuses every call."""
-    task_id: str
 
 
-def requests_for(operation: Operation, endpoint: Endpoint) -> list[HttpRequest]:
-    """The ways to ask one question. The specification has two for subscribing over HTTP+JSON, and servers differ."""
+class Question(NamedTuple):
+    name: str
+    """The operation, as the interface's version calls it."""
+    request: HttpRequest
+
+    def __str__(self) -> str:
+        path = mask(urlsplit(self.request.url).path.replace(_TASK_ID, "{id}"))
+        return f"{self.name} ({self.request.method} {path[:_LONGEST_PATH_SHOWN]})"
+
+
+def ways_to_ask(operation: Operation, endpoint: Endpoint) -> list[Question]:
+    """There is one, but for subscribing over HTTP+JSON: the specification gives two verbs, and servers differ."""
+    name = operation.old_method if endpoint.protocol == "0.3" else operation.name
+    return [Question(name=name, request=request) for request in _requests(operation, endpoint)]
+
+
+def _requests(operation: Operation, endpoint: Endpoint) -> list[HttpRequest]:
     headers = _headers(operation, endpoint)
     if endpoint.binding == terms.JSONRPC:
         body = json.dumps(_jsonrpc_body(operation, endpoint)).encode()
@@ -59,11 +78,11 @@ def _jsonrpc_body(operation: Operation, endpoint: Endpoint) -> Object:
     is_0_3 = endpoint.protocol == "0.3"
     params = {"tenant": endpoint.tenant} if endpoint.tenant and not is_0_3 else {}
     if operation is GET_PUSH_CONFIG and is_0_3:
-        params |= {"id": endpoint.task_id, "pushNotificationConfigId": _CONFIG_ID}
+        params |= {"id": _TASK_ID, "pushNotificationConfigId": _CONFIG_ID}
     elif operation is GET_PUSH_CONFIG:
-        params |= {"taskId": endpoint.task_id, "id": _CONFIG_ID}
+        params |= {"taskId": _TASK_ID, "id": _CONFIG_ID}
     elif operation is not GET_EXTENDED_CARD:
-        params["id"] = endpoint.task_id
+        params["id"] = _TASK_ID
     body: Object = {"jsonrpc": "2.0", "id": 1, "method": operation.old_method if is_0_3 else operation.name}
     if params or not is_0_3:
         body["params"] = params
@@ -72,9 +91,9 @@ def _jsonrpc_body(operation: Operation, endpoint: Endpoint) -> Object:
 
 def _rest_url(operation: Operation, endpoint: Endpoint) -> str:
     if operation is GET_PUSH_CONFIG:
-        route = operation.route.format(taskId=endpoint.task_id, id=_CONFIG_ID)
+        route = operation.route.format(taskId=_TASK_ID, id=_CONFIG_ID)
     else:
-        route = operation.route.format(id=endpoint.task_id)
+        route = operation.route.format(id=_TASK_ID)
     if endpoint.protocol == "0.3":
         route = "/v1/card" if operation is GET_EXTENDED_CARD else f"/v1{route}"
     elif endpoint.tenant:

@@ -1,0 +1,125 @@
+"""Holds a running agent to its card, without running the agent. All findings are placed in the card that it serves."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from cardlint.config.settings import Settings
+from cardlint.live.answers import check_card_response
+from cardlint.live.exchanges import as_entry, json_in, without_credentials
+from cardlint.live.interview import Interview, Prober
+from cardlint.live.targets import Target, targets
+from cardlint.model.diagnostics import Details, Report, Run
+from cardlint.model.findings import Finding
+from cardlint.model.masking import hiding, mask, masked
+from cardlint.model.values import MISSING, Json, Object, UsageError
+from cardlint.pipeline.collect import read_given
+from cardlint.pipeline.one_card import diff_cards
+from cardlint.pipeline.request import Request
+from cardlint.pipeline.stages import Stages
+from cardlint.rules.policy import NOT_CHECKED
+from cardlint.workspace.disk import NamedFilesOnly
+from cardlint.workspace.given import Given
+from cardlint.workspace.http import as_given, request_card
+from cardlint.workspace.transport import HttpExchange
+
+
+class Probed(NamedTuple):
+    run: Run
+    entries: list[Object]
+    """All that was asked and answered, as an exchange file with credentials masked."""
+    card: Json
+    """The card as it was served. It is MISSING if that was not a card."""
+
+
+class _Interviews(NamedTuple):
+    findings: list[Finding]
+    lines: list[str]
+    exchanges: list[HttpExchange]
+
+
+def probe(url: str, settings: Settings, *, details: Details) -> Run:
+    """Raises UsageError if the card cannot be fetched. The run's notices have a line for each interface."""
+    return probe_and_record(url, settings, details=details).run
+
+
+def probe_and_record(
+    url: str,
+    settings: Settings,
+    *,
+    details: Details,
+    private_headers: Mapping[str, str] = MappingProxyType({}),
+    committed: Given | None = None,
+    show_progress: Callable[[str], None] = lambda _: None,
+) -> Probed:
+    """`committed` is a card to compare the served one with."""
+    stages = Stages(settings, Request(tree=NamedFilesOnly(), details=details))
+    protocol = settings.checking.protocol
+    show_progress("Fetching the card")
+    fetch = request_card(url, protocol=protocol, headers=private_headers, stays_on_origin=True)
+    served = as_given(url, fetch.response)
+    analysis = stages.analyser.analyse(read_given(served, stages.read_options)[0])
+    interviews = _Interviews(findings=[], lines=[], exchanges=[])
+    with hiding(analysis.secrets):
+        if analysis.card:
+            traffic_settings = stages.analyser.shared._replace(clients=(), wants_schema_errors=False)
+            prober = Prober(
+                card=analysis.card,
+                settings=traffic_settings,
+                private_headers=private_headers,
+                show_progress=show_progress,
+            )
+            interviews = _interview_each(prober, typed_url=url, protocol=protocol, known=analysis.findings)
+            found = [*check_card_response(fetch, settings=traffic_settings), *interviews.findings]
+            analysis = analysis._replace(findings=[*analysis.findings, *found])
+        card = json_in(served.data) if analysis.card else MISSING
+        entries = without_credentials([as_entry(one) for one in (fetch, *interviews.exchanges)], cards=[card])
+    report = stages.reporter.report(analysis)
+    if committed and analysis.card:
+        compared = diff_cards(settings, NamedFilesOnly(), old=committed, new=served, details=details)
+        report = _with_changes(report, compared, committed=committed)
+    run = Run(reports=[report], fail_on=settings.fail_on, notices=interviews.lines)
+    return Probed(run=run, entries=entries, card=card)
+
+
+def _interview_each(prober: Prober, *, typed_url: str, protocol: str, known: list[Finding]) -> _Interviews:
+    """`known` are the card's own findings. The extended card usually has them too, and they are not repeated."""
+    by_cause: dict[str, Finding] = {}
+    lines, exchanges = [], []
+    for target in targets(prober.card, typed_url=typed_url, protocol=protocol):
+        if target.endpoint is None:
+            note = NOT_CHECKED.at((*target.interface.path, "url"), f"This interface was not probed. {target.obstacle}")
+            by_cause[str(target.interface.position)] = note
+            lines.append(f"{_label(target)}: not probed.")
+            continue
+        interview = Interview(prober, target.interface, target.endpoint)
+        interview.run()
+        by_cause = interview.findings | by_cause
+        lines.append(f"{_label(target)}: {', '.join(interview.results)}.")
+        exchanges += interview.exchanges
+    said = {finding.message for finding in known}
+    findings = [finding.moved(prober.card.source_path) for cause, finding in by_cause.items() if cause not in said]
+    return _Interviews(findings=findings, lines=lines, exchanges=exchanges)
+
+
+def _label(target: Target) -> str:
+    """The interface, at the URL where it was asked."""
+    interface = masked(target.interface.as_json())
+    url = mask(target.endpoint.url) if target.endpoint else interface["url"]
+    tenant = f" for the tenant {interface['tenant']}" if "tenant" in interface else ""
+    return f"{interface['protocolBinding']} {interface['protocolVersion']} at {url}{tenant}"
+
+
+def _with_changes(report: Report, compared: Run, *, committed: Given) -> Report:
+    if len(compared.reports) > 1:
+        raise UsageError(
+            f"{committed.name} holds several cards. Name one as {committed.name}#ANCHOR. `cardlint show` lists them."
+        )
+    (comparison,) = compared.reports
+    new = [diagnostic for diagnostic in comparison.diagnostics if diagnostic not in report.diagnostics]
+    return report._replace(
+        diagnostics=[*report.diagnostics, *new],
+        compared=comparison.compared,
+        patch=comparison.patch,
+        hidden=report.hidden + comparison.hidden,
+    )
