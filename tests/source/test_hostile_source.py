@@ -41,6 +41,11 @@ def test_deep_nesting_leaves_the_rest_of_the_card_readable(language, opening, cl
     assert value_of(language, "version", opening * 3000 + "param" + closing * 3000).startswith("?")
 
 
+def test_many_copies_of_a_large_value_are_refused():
+    large = "A = {" + "".join(f"'k{n}': 1,\n" for n in range(2000)) + "}\n"
+    assert "too large" in read("py", program("py", top=large + "b = {**A}\n" * 2000)).problem
+
+
 def test_a_bundle_is_not_parsed():
     line = program("ts").replace("\n", "")
     assert "is minified" in read("js", line * 1000).problem

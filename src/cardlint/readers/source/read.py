@@ -11,12 +11,13 @@ from cardlint.readers.source.find import Candidate, Finder
 from cardlint.readers.source.library import SdkLibrary, library_for
 from cardlint.readers.source.mirror import add_mirror
 from cardlint.readers.source.positions import CodeSyntax
-from cardlint.readers.source.wire import Budget, Serializer, Style
+from cardlint.readers.source.wire import MAX_SIZE, TOO_LARGE, Serializer, Style
 from cardlint.syntax.code.aliases import Aliases
 from cardlint.syntax.code.changes import find_changes
 from cardlint.syntax.code.evaluate import Evaluator
+from cardlint.syntax.code.limits import Budget, UnreadableSource
 from cardlint.syntax.code.names import Names
-from cardlint.syntax.code.parse import LANGUAGES, UnreadableSource, parse
+from cardlint.syntax.code.parse import LANGUAGES, parse
 from cardlint.syntax.code.tree import Program
 
 # A file that cannot be read is only worth a note if it seems to build a card, and does not just use the word.
@@ -61,7 +62,7 @@ def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
     candidates = finder.candidates(serves_card_path=".well-known/agent" in text)
     cards = finder.cards(candidates)
 
-    budget = Budget()
+    budget = Budget(MAX_SIZE, reason=TOO_LARGE)
     documents = []
     for card, anchor in zip(cards, anchors(cards), strict=True):
         style = _style(card)

@@ -12,28 +12,16 @@ from cardlint.readers.source.wrappers import Wrappers
 from cardlint.spec.table import CURRENT, OLD, any_card_table, table
 from cardlint.syntax.code import tree
 from cardlint.syntax.code.evaluate import Evaluator
-from cardlint.syntax.code.parse import UnreadableSource
-from cardlint.syntax.code.values import Field, ListValue, ObjectValue, Scalar, Unread, Value, known_text
+from cardlint.syntax.code.limits import Budget, UnreadableSource
+from cardlint.syntax.code.values import Field, ListValue, ObjectValue, Scalar, Unread, Value, known_text, size
 
 Style = Literal["sdk", "literal", "struct"]
 """How a card is written: with the SDK's types, as a plain literal that is served as it is, or as another Go struct."""
 
 MAX_DEPTH = 60
-MAX_SIZE = 2_000_000
-_SIZE_OF_A_VALUE = 20
-
-
-class Budget:
-    """Limits the size of a file's cards, since a few lines of constants can double a value many times."""
-
-    def __init__(self) -> None:
-        self._size = 0
-
-    def spend(self, value: Value, path: Path) -> None:
-        text = value.unknown.text if isinstance(value, Unread) else known_text(value)
-        self._size += _SIZE_OF_A_VALUE + len(text or "")
-        if self._size > MAX_SIZE or len(path) > MAX_DEPTH:
-            raise UnreadableSource("builds cards that are too large or too deeply nested")
+MAX_SIZE = 100_000
+"""For all the cards of a file, since a few lines of constants can double a value many times."""
+TOO_LARGE = "builds cards that are too large or too deeply nested"
 
 
 class Serializer:
@@ -60,7 +48,9 @@ class Serializer:
 
     def _json(self, value: Value, kind: str, path: Path) -> Json:
         """`kind` is the type that the protocol gives this path, as spec.table writes it."""
-        self._budget.spend(value, path)
+        self._budget.spend(size(value))
+        if len(path) > MAX_DEPTH:
+            raise UnreadableSource(TOO_LARGE)
         value, kind = self._wrappers.normalised(value, kind)
         if isinstance(value, Scalar):
             is_address = isinstance(value.value, str) and str(path[-1]).lower().endswith("url")

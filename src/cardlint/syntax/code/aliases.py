@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from cardlint.model.wording import fold
 from cardlint.syntax.code import tree
+from cardlint.syntax.code.limits import Budget
 from cardlint.syntax.code.names import Names
-from cardlint.syntax.code.parse import UnreadableSource
 from cardlint.syntax.code.tree import Call, Choice, Expression, Items, Member, Name, Operation, Parameter, Record
 
 MAX_DEPTH = 50
@@ -29,7 +29,7 @@ class Aliases:
         self._names = names
         self._known: dict[Expression | tree.Variable, Targets] = {}
         self._depth = 0
-        self._work = 0
+        self._budget = Budget(MAX_WORK, reason="has too many names that refer to one another")
 
     def targets(self, source: Expression | tree.Variable) -> Targets:
         """Everything that an expression or a variable may be. When in doubt, this includes too much."""
@@ -39,13 +39,8 @@ class Aliases:
             self._known[source] = self._find(source)
             self._depth -= 1
         found = self._known.get(source, {})
-        self._spend(len(found))
+        self._budget.spend(1 + len(found))
         return found
-
-    def _spend(self, steps: int) -> None:
-        self._work += steps + 1
-        if self._work > MAX_WORK:
-            raise UnreadableSource("has too many names that refer to one another")
 
     def _union(self, sources: list[Expression] | list[tree.Variable]) -> Targets:
         return {target: None for source in sources for target in self.targets(source)}
@@ -97,7 +92,7 @@ class Aliases:
                 found[owner] = None
                 continue
             held, shared = _contents(owner.maker, key)
-            self._spend(len(tree.parts_of(owner.maker)))
+            self._budget.spend(1 + len(tree.parts_of(owner.maker)))
             found |= self._union(held)
             if key is not None and not held:
                 found[Target(owner.maker, key)] = None

@@ -107,9 +107,10 @@ class Containers:
         general = [change.cause for change in changes if change.kind != "set"]
         is_rewritten = any(change.kind == "rewrite" for change in changes)
         fields = dict(value.fields)
+        all_general = tree.Opaque("changes", general)
         for key, field in value.fields.items():
             if is_rewritten or (general and is_empty(field.value)):
-                fields[key] = self._doubted(field, *general)
+                fields[key] = self._doubted(field, all_general)
         causes: dict[str, list[Expression]] = {}
         written = {fold(key): key for key in fields}
         for change in changes:

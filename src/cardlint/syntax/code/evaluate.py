@@ -7,11 +7,23 @@ from cardlint.syntax.code import functions, tree
 from cardlint.syntax.code.changes import Changes
 from cardlint.syntax.code.containers import Containers
 from cardlint.syntax.code.describe import Describer
+from cardlint.syntax.code.limits import Budget
 from cardlint.syntax.code.names import Names, only_value
 from cardlint.syntax.code.tree import Call, Entry, Expression, Member, Operation, Record
-from cardlint.syntax.code.values import ListValue, ObjectValue, Scalar, Unread, Value, concatenate, is_empty, known_text
+from cardlint.syntax.code.values import (
+    ListValue,
+    ObjectValue,
+    Scalar,
+    Unread,
+    Value,
+    concatenate,
+    is_empty,
+    known_text,
+    size,
+)
 
 MAX_DEPTH = 80
+MAX_WORK = 500_000
 
 
 class Evaluator:
@@ -24,6 +36,7 @@ class Evaluator:
         self.variables = variables
         self.containers = Containers(self.evaluate, Describer(names))
         self._unread = self.containers.unread
+        self._budget = Budget(MAX_WORK, reason="builds values that are too large")
         self._values: dict[Expression, Value] = {}
         self._in_progress: set[Expression] = set()
 
@@ -36,6 +49,7 @@ class Evaluator:
         value = self._work_out(expression) or self._unread(expression)
         if expression in self._changes:
             value = self.containers.changed(value, self._changes[expression])
+        self._budget.spend(size(value))
         self._in_progress.remove(expression)
         self._values[expression] = value
         return value

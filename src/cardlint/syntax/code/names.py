@@ -59,10 +59,10 @@ class Names:
 
     def _record_arguments(self, call: Call) -> None:
         if function := self.function(call):
-            by_name = {parameter.name: parameter for parameter in function.parameters} if call.entries else {}
             for index, entry in enumerate(call.entries):
-                if entry.name in by_name:
-                    by_name[entry.name].arguments.append(entry.value)
+                named = function.variables.get(entry.name or "")
+                if named and named.values and isinstance(named.values[0], tree.Parameter):
+                    named.values[0].arguments.append(entry.value)
                 elif entry.key is None and index < len(function.parameters):
                     function.parameters[index].arguments.append(entry.value)
         elif isinstance(call.callee, Member):

@@ -5,6 +5,7 @@ from importlib import import_module
 from tree_sitter import Language, Node, Parser
 
 from cardlint.syntax.code.frontend import FrontEnd
+from cardlint.syntax.code.limits import UnreadableSource
 from cardlint.syntax.code.tree import Program
 
 LANGUAGES = {
@@ -16,10 +17,6 @@ LANGUAGES = {
 }
 MAX_SOURCE_BYTES = 1024 * 1024
 _LONGEST_MEAN_LINE = 2000
-
-
-class UnreadableSource(Exception):
-    """The file cannot be read. The message says why, and has the file as its subject: "does not parse"."""
 
 
 def parse(source: bytes, suffix: str) -> Program:

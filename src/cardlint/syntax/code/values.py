@@ -64,6 +64,16 @@ def known_text(value: Value | None) -> str | None:
     return value.value if isinstance(value, Scalar) and isinstance(value.value, str) else None
 
 
+def size(value: Value) -> int:
+    """About how much memory a value takes without what is inside it, in units of one item."""
+    if isinstance(value, ListValue):
+        return 1 + len(value.items)
+    if isinstance(value, ObjectValue):
+        return 1 + len(value.fields)
+    text = value.unknown.text if isinstance(value, Unread) else known_text(value)
+    return 1 + len(text or "") // 20
+
+
 def is_empty(value: Value) -> bool:
     """Whether the value is an empty string, list or object, or null."""
     if isinstance(value, ListValue):
@@ -78,17 +88,17 @@ def concatenate(place: Expression, parts: Sequence[Value | str]) -> Value | None
     pieces: list[str | Unknown] = []
     length = 0
     for part in parts:
+        plain = part.value if isinstance(part, Scalar) else part
         if isinstance(part, Unread):
             pieces.append(part.unknown)
             length += len(part.unknown.text)
-            continue
-        plain = part.value if isinstance(part, Scalar) else part
-        if type(plain) not in (str, int):
+        elif type(plain) in (str, int):
+            pieces.append(str(plain))
+            length += len(str(plain))
+        else:
             return None
-        pieces.append(str(plain))
-        length += len(str(plain))
-    if length > MAX_TEXT_LENGTH:
-        return None
+        if length > MAX_TEXT_LENGTH:
+            return None
     text = joined(pieces)
     if isinstance(text, str):
         return Scalar(place, text)
