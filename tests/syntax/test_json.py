@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlint.model.findings import Edit
+from cardlint.model.unknown import with_placeholders
 from cardlint.model.values import MISSING, Node, same, walk
 from cardlint.syntax.edits import spliced
+from cardlint.syntax.json.large import parse_large
 from cardlint.syntax.json.locate import JsonText, inside_string
 from cardlint.syntax.json.parse import parse
 from cardlint.syntax.json.syntax import JsonSyntax
@@ -41,11 +43,11 @@ from strategies import damaged, mangled, values, written
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_fault_is_named_and_placed(source, at, says):
-    value, (fault,) = parse(source)
+def test_an_error_is_named_and_placed(source, at, says):
+    value, (error,) = parse(source)
     assert value is MISSING
-    assert Lines(source).position(fault.offset) == at
-    assert says in fault.message
+    assert Lines(source).position(error.offset) == at
+    assert says in error.message
 
 
 def test_the_nesting_limit_itself_is_allowed():
@@ -54,9 +56,9 @@ def test_the_nesting_limit_itself_is_allowed():
 
 def test_duplicates_are_found_at_every_depth_and_in_every_spelling():
     source = '{"a": [0, {"b": 1, "\\u0062": 2}], "c": "\\"a\\":", "a": 3}'
-    value, faults = parse(source)
+    value, errors = parse(source)
     assert value["a"] == 3
-    assert [(fault.path, fault.offset) for fault in faults] == [(("a", 1, "b"), 19), (("a",), source.rindex('"a"'))]
+    assert [(error.path, error.offset) for error in errors] == [(("a", 1, "b"), 19), (("a",), source.rindex('"a"'))]
     assert JsonText(source).locate(("a",)).start == source.rindex('"a"')
 
 
@@ -72,12 +74,12 @@ def test_every_position_points_at_its_value(source):
 
 @given(mangled(text(full_card()), '[1, 2.5e3, {"a": null}]'))
 def test_mangled_text_gets_the_standard_verdict(source):
-    value, faults = parse(source)
+    value, errors = parse(source)
     try:
         expected = json.loads(source)
     except ValueError:
         assert value is MISSING
-        assert 0 <= faults[0].offset <= len(source)
+        assert 0 <= errors[0].offset <= len(source)
     else:
         assert value == expected
 
@@ -114,3 +116,20 @@ def test_any_value_can_be_edited_into_any_other(source, wanted):
 )
 def test_edits_copy_the_style_around_them(source, edits, expected):
     assert spliced(source, JsonSyntax(source, json.loads(source)).splices(edits)) == expected
+
+
+def test_an_unknown_value_is_written_as_the_file_spelt_it():
+    source = '{"url": "{{host}}/a2a"}'
+    edit = Edit("set", (), {"url": with_placeholders("{{host}}/a2a"), "urls": [with_placeholders("__URL__")]})
+    splices = JsonSyntax(source, json.loads(source)).splices([edit])
+    assert spliced(source, splices) == '{"url": "{{host}}/a2a", "urls": ["__URL__"]}'
+
+
+@pytest.mark.parametrize("edit", [Edit("remove", ("b",)), Edit("rename", ("b",), "c"), Edit("set", ("b", "c"), 1)])
+def test_an_edit_of_something_absent_is_not_made(edit):
+    assert JsonSyntax('{"a": 1}', {"a": 1}).splices([edit]) is None
+
+
+@given(written(values) | mangled('{"a": {"b": [1, {"c": 2}, []], "d": [], "e": {}}, "f": 3}', "[[1], {}, 2]"))
+def test_a_lazy_parse_gives_what_an_ordinary_one_does(source):
+    assert parse_large(source, lazy_paths=[(), ("a", "b"), ("a", "d"), ("a", "e", "x")]) == parse(source)

@@ -1,0 +1,78 @@
+"""Large and hostile files cost little, and a large file gives what a small one does."""
+
+import gzip
+import tracemalloc
+
+import pytest
+
+from cardlint.model.document import ReadOptions
+from cardlint.model.values import MAX_BYTES
+from cardlint.readers.read import read
+from cardlint.syntax.lazy import LARGE_TEXT
+from fixture_forms import EVENTS, FORMS, HTTP, REQUEST, YAML_CARD, cassette, har, har_entry, json_lines, line, sse
+from kit import CARD, card
+
+
+def peak_memory(name, content):
+    data = content.encode()
+    read(name, FORMS[name].encode(), ReadOptions())  # Imports are no part of the measurement.
+    tracemalloc.start()
+    try:
+        assert read(name, data, ReadOptions()).documents
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_size_limit_covers_all_that_a_file_unpacks_to(project):
+    entry = har_entry(gzip.compress(sse().encode() + b"\n" * (MAX_BYTES // 3)))
+    assert project.write({CARD: card(), "a.har": har(entry, entry, entry)}).found() == ["limit-exceeded"]
+
+
+def test_the_size_limit_covers_what_variables_expand_to(project):
+    source = f"@long = {'x' * 90_000}\n" + HTTP.replace("{{token}}", "{{long}}" * 800)
+    assert project.write({CARD: card(), "a.http": source}).found() == ["limit-exceeded"]
+
+
+@pytest.mark.parametrize("content", [cassette(), YAML_CARD], ids=["cassette", "card"])
+@pytest.mark.parametrize(
+    "hostile",
+    [
+        "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in range(1, 30)),
+        "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 210)),
+        "a: " + "[" * 100_000 + "\n",
+    ],
+    ids=["aliases that multiply", "aliases that nest", "nesting"],
+)
+def test_hostile_yaml_gets_one_error(project, content, hostile):
+    assert project.write({"a.yaml": hostile + content}).found() == ["limit-exceeded"]
+
+
+@pytest.mark.parametrize("name", ["stream.sse", "log.jsonl", "calls.http"])
+def test_blank_lines_take_no_memory_of_their_own(name):
+    content = "\n" * LARGE_TEXT + FORMS[name].replace("물때 🌊", "").replace("\u2028", "")
+    assert peak_memory(name, content) < 3 * len(content)
+
+
+def test_a_long_stream_is_not_kept_as_values():
+    content = sse([EVENTS[1]] * 8000)
+    assert peak_memory("stream.sse", content) < 3 * len(content)
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_large_file_gives_the_findings_of_a_small_one(project, name):
+    def findings(content):
+        found = project.write({CARD: card(), name: content}).findings()
+        return [(one["rule"], one["path"], one["line"], one["column"]) for one in found]
+
+    small = FORMS[name].replace("messageId", "message_id").replace("taskId", "task_id")
+    assert findings(small + "\n" * LARGE_TEXT) == findings(small) != []
+
+
+def test_an_entry_late_in_a_large_recording_is_read(project):
+    padded = har_entry(json_lines([]), request={"padding": "x" * LARGE_TEXT}, url="https://other.example/")
+    padded["request"]["headers"] = []
+    source = har(padded, har_entry(sse(), request=REQUEST), har_entry(line(EVENTS[0])[:-1]))
+    assert project.write({CARD: card(), "a.har": source}).found() == [
+        "invalid-json /log/entries/3/response/content/text"
+    ]
