@@ -87,7 +87,9 @@ def test_a_brotli_body_is_a_note(project):
 
 def test_a_zstd_body_is_read_where_python_can_unpack_it(check):
     # One frame with one block that is stored as it is.
-    frame = b"\x28\xb5\x2f\xfd\xa0" + len(LATE).to_bytes(4, "little") + (len(LATE) << 3 | 1).to_bytes(3, "little") + LATE
+    frame = (
+        b"\x28\xb5\x2f\xfd\xa0" + len(LATE).to_bytes(4, "little") + (len(LATE) << 3 | 1).to_bytes(3, "little") + LATE
+    )
     found = check("a.har", har(har_entry(frame, headers=STREAM_HEADERS | {"Content-Encoding": "zstd"})))
     assert rules(found) == ["terminal-state" if sys.version_info >= (3, 14) else "not-checked"]
 

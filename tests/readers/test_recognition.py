@@ -99,6 +99,8 @@ def test_what_is_expected_to_be_a_document_may_be_traffic():
     assert kinds("a.yaml", YAML_CARD, expects="document") == ["card"]
 
 
-@pytest.mark.parametrize("reader", sorted({*registry.READERS.values(), registry.JSON_FIXTURE_READER, registry.CASSETTE_READER}))
+@pytest.mark.parametrize(
+    "reader", sorted({*registry.READERS.values(), registry.JSON_FIXTURE_READER, registry.CASSETTE_READER})
+)
 def test_every_reader_in_the_registry_exists(reader):
     assert callable(registry.load_reader(reader))

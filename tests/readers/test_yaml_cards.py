@@ -33,7 +33,7 @@ def test_a_correct_card_is_clean_and_a_mistake_is_placed(project, save):
         ('"1.0"', "1.0", ["wrong-type /supportedInterfaces/0/protocolVersion"]),
         ("streaming: true", "streaming: yes", ["wrong-type /capabilities/streaming"]),
         ("name: Tides", "name: Tides\n'name': Moon", ["duplicate-key /name"]),
-        ("    id: low", "", ["duplicate-skill /skills/1/id"]),
+        ("    id: low", "", ["duplicate-skill-id /skills/1/id"]),
     ],
 )
 def test_scalars_and_keys_are_read_as_yaml_1_2(project, old, new, found):
@@ -89,13 +89,18 @@ def test_a_card_that_is_not_utf_8_is_an_error(project):
 
 def test_a_card_inside_another_document_is_not_ours():
     nested = "spec:\n" + "".join(f"  {row}\n" for row in YAML_CARD.splitlines())
-    assert read(NAME, nested.encode(), ReadOptions()) == read(NAME, b"", ReadOptions())
+    reading = read(NAME, nested.encode(), ReadOptions())
+    assert (list(reading.documents), reading.problem) == ([], "")
 
 
 @pytest.mark.parametrize("save", SAVED)
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [("protocolBinding: JSONRPC", "protocol_binding: jsonrpc"), ('"1.0"', '"1.0.0"'), ("defaultOutputM", "default_output_m")],
+    [
+        ("protocolBinding: JSONRPC", "protocol_binding: jsonrpc"),
+        ('"1.0"', '"1.0.0"'),
+        ("defaultOutputM", "default_output_m"),
+    ],
 )
 def test_fix_changes_one_key_or_scalar_and_no_other_byte(project, save, right, wrong):
     project.write({NAME: SAVED[save](with_text(right, wrong))}).run("check", "--fix")

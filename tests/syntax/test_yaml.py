@@ -33,7 +33,11 @@ def test_a_merge_key_gives_way_to_own_keys_and_to_earlier_merges():
     source = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {<<: [*a, *b], x: 3}\n"
     syntax = syntax_of(source)
     assert syntax.value["c"] == {"x": 3, "y": 1, "z": 2}
-    assert [syntax.locate(("c", key)).start for key in "xyz"] == [source.rindex("x"), source.index("y"), source.index("z")]
+    assert [syntax.locate(("c", key)).start for key in "xyz"] == [
+        source.rindex("x"),
+        source.index("y"),
+        source.index("z"),
+    ]
 
 
 @pytest.mark.parametrize("source", ["a: *b", "a: &a [*a]", "a: &a 1\n---\nb: *a", "a: {{ b }}", "a: \x00", "a: 'b"])

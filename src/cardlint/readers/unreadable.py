@@ -15,7 +15,7 @@ def read_unreadable(name: str, error: ReadError, options: ReadOptions, *, text: 
     kind: DocumentKind
     if options.expects == "card":
         kind = "card"
-    elif recognise.mentions_traffic(words) and (not is_yaml or re.search(r"(?m)^interactions:", words)):
+    elif _is_fixture(error, words, is_yaml=is_yaml):
         kind = "traffic"
         if error.kind == "yaml":
             error = error._replace(kind="layout")
@@ -29,6 +29,14 @@ def read_unreadable(name: str, error: ReadError, options: ReadOptions, *, text: 
     else:
         kind = "card"
     return Reading([Document(name=name, kind=kind, value=MISSING, syntax=PlainText(text), errors=[error])])
+
+
+def _is_fixture(error: ReadError, words: str, *, is_yaml: bool) -> bool:
+    if is_yaml and not re.search(r"""(?m)^["']?interactions["']?:""", words):
+        return False
+    # A recording may hold nothing but the fetch of a card, packed so that no key of it shows.
+    fetches_card = error.kind == "limit" and "/.well-known/agent" in words
+    return fetches_card or recognise.mentions_traffic(words)
 
 
 def _is_yaml_card(error: ReadError, words: str) -> bool:

@@ -47,7 +47,11 @@ def parse_yaml(text: str, budget: SizeBudget) -> list[YamlDocument]:
     try:
         return _Builder(text, budget).documents()
     except yaml.MarkedYAMLError as error:
-        _refuse(error.problem or "its syntax is wrong", offset=error.problem_mark.index if error.problem_mark else 0)
+        problem = error.problem or "its syntax is wrong"
+        offset = error.problem_mark.index if error.problem_mark else 0
+        if "nesting depth" in problem:  # The scanner reads ahead, so it may meet its own limit before we meet ours.
+            raise ReadingStopped(ReadError(kind="limit", message=TOO_DEEP, offset=offset)) from None
+        _refuse(problem, offset=offset)
     except yaml.YAMLError:
         control = yaml.reader.Reader.NON_PRINTABLE.search(text)
         _refuse("it has a control character", offset=control.start() if control else 0)

@@ -24,6 +24,9 @@ _ANCHOR_AND_TAG = r"(?:[!&]\S*+\s++)*+"
 # Text that needs no quotes in any place, and that YAML 1.1 parsers read as text too.
 _SAFE_PLAIN = r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][A-Za-z0-9_./+-]*"
 
+# JSON takes these as they are, and YAML forbids them or reads them as line breaks.
+_NEEDS_ESCAPE = r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
+
 # One unit of each style of scalar. Group 1 is set where the unit is a visible character of the value.
 _UNITS = {
     Style.PLAIN: r"(\S)",
@@ -150,4 +153,4 @@ def _render(value: Json, *, style: Style, old: str) -> str:
             return value
         if style is Style.SINGLE_QUOTED and value.isprintable():
             return "'" + value.replace("'", "''") + "'"
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return re.sub(_NEEDS_ESCAPE, lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
