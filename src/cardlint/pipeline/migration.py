@@ -52,14 +52,15 @@ def migrate_cards(
     No file is written unless every card can be migrated.
     """
     migrator = _Migrator(Stages(settings, request), options)
+    named_paths = set(request.files)
     named = [entry for path in request.files for entry in migrator.named_cards(path)]
-    in_folders = migrator.cards_among([path for path in found if path not in request.files])
+    in_folders = migrator.cards_among([path for path in found if path not in named_paths])
     if not named and not in_folders:
         raise UsageError("Found no Agent Card to migrate. `cardlint show` lists the cards that cardlint finds.")
     reports, notes, refusals, contents = [], [], [], {}
     for entry in named + in_folders:
         try:
-            outcome = migrator.migrate(entry, is_named=entry.path in request.files)
+            outcome = migrator.migrate(entry, is_named=entry.path in named_paths)
         except CannotMigrate as reason:
             refusals.append(f"Cannot migrate {_label(entry)}. {reason}")
             continue

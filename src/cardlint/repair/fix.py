@@ -7,7 +7,7 @@ from cardlint.model.document import Document
 from cardlint.model.findings import Edit, Finding
 from cardlint.model.unknown import unknown_paths
 from cardlint.model.values import MISSING, Path, value_at
-from cardlint.syntax.json.edit import spliced
+from cardlint.syntax.edits import spliced
 
 _MOST_ROUNDS = 12  # A round fixes one level of nesting, and no A2A object has this many.
 

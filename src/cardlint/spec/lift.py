@@ -3,6 +3,7 @@
 The rules, the diff and `migrate` all work from this one reading. `spec.legacy.card.lift_card` makes it.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from cardlint.model.findings import Edit
@@ -61,12 +62,12 @@ class Lift(NamedTuple):
     """The 1.0 view. Keys that no version of A2A has are still in it."""
     origins: Origins
     """Maps a path of the view to its path in the file."""
-    leftovers: list[Leftover]
-    old_interfaces: list[Json]
+    leftovers: Sequence[Leftover] = ()
+    old_interfaces: Sequence[Json] = ()
     """The interfaces that the connection keys describe, as entries of supportedInterfaces."""
-    is_old: bool
+    is_old: bool = False
     """The card is a 0.x card: it has a root `url`, and no supportedInterfaces is written in it."""
-    is_version_known: bool
+    is_version_known: bool = True
     """False for a card with a root `url` whose supportedInterfaces is unknown, or may be added by other code."""
 
     def flat_scheme_paths(self) -> list[Path]:

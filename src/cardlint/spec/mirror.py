@@ -9,8 +9,7 @@ from cardlint.model.values import Json, Object, Path
 from cardlint.spec import schemes, terms, versions
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
-from cardlint.spec.legacy.entries import agree, has_old_entry, is_old_version, meaning
-from cardlint.spec.legacy.entries import old_entries as old_entries
+from cardlint.spec.legacy.entries import agree, has_old_entry, is_old_version, meaning, old_entries
 from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, has_unknown, is_present, items, member
 from cardlint.spec.lift import CONNECTION_KEYS, EXTENDED_CARD_KEY, Leftover, Lift
 
@@ -69,8 +68,9 @@ def completion_edits(lift: Lift) -> tuple[Edit, ...]:
 
 
 def completion(card: Card) -> tuple[Edit, ...]:
-    """The edits that give a card with a 0.x interface its mirror, in the paths of the card's view."""
-    return completion_edits(card.lift or lift_card(card.raw))
+    """The edits that give a card with a 0.x interface its mirror, if it has no part of one yet."""
+    lift = card.lift or lift_card(card.raw)
+    return () if lift.leftovers else completion_edits(lift)
 
 
 def has_root_url(lift: Lift | None) -> bool:

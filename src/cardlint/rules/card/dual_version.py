@@ -17,15 +17,13 @@ from cardlint.spec.legacy.entries import has_old_entry
 from cardlint.spec.lift import CONNECTION_KEYS, Leftover, Lift
 
 
-def check_old_fields(lift: Lift, *, is_code: bool) -> Iterator[Finding]:
+def check_old_fields(lift: Lift, *, is_dual: bool, is_code: bool) -> Iterator[Finding]:
     """The findings about all that a card has from 0.x, in the paths of `lift.source`."""
-    if not lift.is_version_known:
-        pass
-    elif lift.is_old:
-        yield leftovers.legacy_card(is_code=is_code)
-    elif mirror.is_complete(lift):
+    if is_dual:
         yield DUAL_VERSION_CARD.at(("url",), "This card also serves 0.3 clients: its 0.3 fields mirror the 1.0 ones.")
-    else:
+    elif lift.is_version_known and lift.is_old:
+        yield leftovers.legacy_card(is_code=is_code)
+    elif lift.is_version_known:
         yield from _check_mirror_fields(lift, is_code=is_code)
     for leftover in lift.leftovers:
         if not leftover.is_mirror_field and not _may_be_absent(leftover, is_code=is_code):

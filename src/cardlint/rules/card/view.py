@@ -1,7 +1,10 @@
 """Checks the shape of a card that the strict schema did not clear, and makes its 1.0 view for the other rules."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from cardlint.model.findings import Finding
-from cardlint.model.values import Node, Object
+from cardlint.model.values import Node, Object, Origins
 from cardlint.rules.card import leftovers
 from cardlint.rules.card.dual_version import check_old_fields
 from cardlint.rules.card.interfaces import BINDING_SPELLING, check_binding
@@ -19,45 +22,67 @@ from cardlint.spec.spelling import respell
 from cardlint.spec.table import OLD, any_card_table
 
 
+class _Reading(NamedTuple):
+    """A card that has been lifted, and what is wrong with the shape of its view."""
+
+    lift: Lift
+    source_origins: Origins
+    """Maps a path of `lift.source` to its path in the file."""
+    view_findings: list[Finding]
+    is_dual: bool
+
+    def in_file(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [finding.moved(self.source_origins.resolve) for finding in findings]
+
+
 def check_card_shape(value: Object, settings: RuleSettings) -> tuple[Card, list[Finding]]:
     """`value` is not guarded. The findings are in the paths of the file."""
     respelt = respell(value, "AgentCard", any_card_table())
     lift = lift_card(respelt.value, respelt.origins)
-    view, on_view = inspect(lift.value, "AgentCard", settings.bundle)
-    card = Card(value, view, lift, is_dual=mirror.is_complete(lift) is True)
-    on_view = [finding.moved(lift.origins.resolve) for finding in on_view]
+    view, view_findings = inspect(lift.value, "AgentCard", settings.bundle)
+    reading = _Reading(
+        lift=lift,
+        source_origins=respelt.origins,
+        view_findings=[finding.moved(lift.origins.resolve) for finding in view_findings],
+        is_dual=mirror.is_complete(lift) is True,
+    )
+    findings = keys.check_spelling(respelt.misspelt_keys) + _check_as_its_version(reading, settings)
+    if reading.is_dual:
+        findings += reading.in_file(_check_mirrored_bindings(lift.source))
+    return Card(value, view, lift, is_dual=reading.is_dual), findings
 
-    def in_file(findings: list[Finding]) -> list[Finding]:
-        return [finding.moved(respelt.origins.resolve) for finding in findings]
 
-    def as_0_3() -> list[Finding]:
-        unknown_keys = [finding for finding in on_view if finding.rule is keys.UNKNOWN_KEY]
-        reported = {finding.path for finding in unknown_keys}
-        return unknown_keys + [finding for finding in in_file(_check_as_0_3(lift)) if finding.path not in reported]
-
-    def as_1_0() -> list[Finding]:
-        on_source = in_file(list(check_old_fields(lift, is_code=settings.is_code)))
-        # A scheme of an unknown type is an empty one in the view. That is no second mistake.
-        reported = {finding.path for finding in on_source if finding.rule is leftovers.FLAT_SCHEME}
-        on_view_only = [one for one in on_view if one.rule is not ONE_OF or one.path not in reported]
-        return on_view_only + on_source
-
+def _check_as_its_version(reading: _Reading, settings: RuleSettings) -> list[Finding]:
+    """A card is checked as 1.0, unless the user stays on 0.3 or it is a 0.x card in code."""
     if settings.checks_as_0_3:
-        findings = as_0_3()
-    elif settings.is_code and not lift.is_version_known:
-        wrong_as_0_3 = {finding.path for finding in as_0_3()}
-        findings = [finding for finding in as_1_0() if finding.path in wrong_as_0_3]
-    elif settings.is_code and lift.is_old:
-        findings = as_0_3() + in_file([leftovers.legacy_card(is_code=True)])
-    else:
-        findings = as_1_0()
-    if card.is_dual:
-        findings += in_file(_check_mirrored_bindings(lift.source))
-    return card, [*keys.check_spelling(respelt.misspelt_keys), *findings]
+        return _check_as_0_3(reading)
+    if settings.is_code and not reading.lift.is_version_known:
+        wrong_as_0_3 = {finding.path for finding in _check_as_0_3(reading)}
+        return [finding for finding in _check_as_1_0(reading, is_code=True) if finding.path in wrong_as_0_3]
+    if settings.is_code and reading.lift.is_old:
+        return _check_as_0_3(reading) + reading.in_file([leftovers.legacy_card(is_code=True)])
+    return _check_as_1_0(reading, is_code=settings.is_code)
 
 
-def _check_as_0_3(lift: Lift) -> list[Finding]:
-    source = lift.source
+def _check_as_1_0(reading: _Reading, *, is_code: bool) -> list[Finding]:
+    if not reading.lift.leftovers:
+        return reading.view_findings
+    on_old_fields = reading.in_file(check_old_fields(reading.lift, is_dual=reading.is_dual, is_code=is_code))
+    # A scheme of an unknown type is an empty one in the view. That is no second mistake.
+    flat_schemes = {finding.path for finding in on_old_fields if finding.rule is leftovers.FLAT_SCHEME}
+    on_view = [one for one in reading.view_findings if one.rule is not ONE_OF or one.path not in flat_schemes]
+    return on_view + on_old_fields
+
+
+def _check_as_0_3(reading: _Reading) -> list[Finding]:
+    """A key that neither version has is an error, as it is in a 1.0 card. The rest is held to the 0.3 schema."""
+    unknown_keys = [finding for finding in reading.view_findings if finding.rule is keys.UNKNOWN_KEY]
+    reported = {finding.path for finding in unknown_keys}
+    on_source = reading.in_file(_check_against_0_3_schema(reading.lift.source))
+    return unknown_keys + [finding for finding in on_source if finding.path not in reported]
+
+
+def _check_against_0_3_schema(source: Object) -> list[Finding]:
     if "url" not in source and "supportedInterfaces" in source:
         return [leftovers.not_a_0_3_card()] if member(source, "url") is None else []
     may_be_dual = member(source, "supportedInterfaces") is not None

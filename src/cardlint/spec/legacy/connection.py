@@ -180,16 +180,36 @@ def _with_version(entry: Json, version: Json) -> Json:
 
 
 def _are_declared(additional: list[_Interface], declared: list[Json], candidates: list[Json]) -> Answer:
-    """Whether supportedInterfaces has each additional interface, with all of its members."""
+    """Whether supportedInterfaces has each additional interface, with all of its members.
+
+    One that names a version of its own may be any of the `declared` entries. Any other must be one of the `candidates`.
+    """
+    declared_by_url, candidates_by_url = _by_url(declared), _by_url(candidates)
     answers: list[Answer] = []
     for interface in additional:
-        has_own_version = "protocolVersion" not in interface.member_paths
         if isinstance(interface.entry, Unknown):
             answers.append(None)
             continue
         keys = {"url", "protocolBinding", *interface.entry}
-        if not has_own_version:
+        entries_by_url = declared_by_url
+        if "protocolVersion" in interface.member_paths:
             keys.remove("protocolVersion")
-        entries = declared if has_own_version else candidates
-        answers.append(any_of(agree(entry, interface.entry, keys) for entry in entries))
+            entries_by_url = candidates_by_url
+        url = _url_text(interface.entry)
+        answer = any_of(agree(entry, interface.entry, keys) for entry in entries_by_url.get(url, []))
+        may_be_another = url is None or None in entries_by_url
+        answers.append(None if may_be_another and not answer else answer)
     return all_of(answers)
+
+
+def _by_url(entries: list[Json]) -> dict[str | None, list[Json]]:
+    entries_by_url: dict[str | None, list[Json]] = {}
+    for entry in entries:
+        entries_by_url.setdefault(_url_text(entry), []).append(entry)
+    return entries_by_url
+
+
+def _url_text(entry: Json) -> str | None:
+    """None for a URL that is unknown."""
+    url = member(entry, "url")
+    return None if isinstance(url, Unknown) else repr(url)

@@ -9,6 +9,8 @@ from cardlint.spec.legacy.draft import Draft, relation_of
 from cardlint.spec.legacy.partial import Answer, all_of, deep_copy, equal, member, unknown_made_of, without
 from cardlint.spec.lift import Leftover, Relation
 
+_MOST_FLOWS = 5  # A2A has no more kinds of flow, and each one multiplies the requirements that name its scheme.
+
 SplitSchemes = dict[str, dict[str, Json]]
 """For each scheme that had several OAuth flows: the names of the schemes that it became, each with its flow."""
 
@@ -127,7 +129,7 @@ def _split_by_flow(name: str, scheme: Object, taken_names: set[str]) -> Object:
     """One scheme for each flow, as 1.0 wants. The first keeps the name, since clients store credentials under it."""
     oauth = scheme.get(schemes.OAUTH, {})
     flows = oauth.get("flows")
-    if not isinstance(flows, dict) or len(flows) < 2:
+    if not isinstance(flows, dict) or not 2 <= len(flows) <= _MOST_FLOWS:
         return {name: scheme}
     parts: Object = {}
     for flow_name, flow in flows.items():
