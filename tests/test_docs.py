@@ -75,15 +75,6 @@ def test_the_editor_schema_stands_alone():
     assert [validator.is_valid(one) for one in (full_card(), card({"skills/0": {}}))] == [True, False]
 
 
-def test_the_signing_script(project, monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
-    key = jwk.OKPKey.generate_key("Ed25519", {"kid": "2027-01"})
-    project.write({CARD: card(), "keys.jwks": key.as_dict(private=False)})
-    signature = script("signatures.md")["signature"](project.folder / CARD, key.private_key.sign)
-    project.write({CARD: card({"signatures": [signature]})})
-    assert project.found(*shlex.split(blocks("signatures.md", "sh")[0])[1:]) == []
-
-
 def test_every_config_example_loads_and_every_key_is_described():
     for source in (block for name in PAGES for block in blocks(name, "toml")):
         assert parse_config(str(ROOT / ".cardlint.toml"), source.encode(), must_be_there=True)

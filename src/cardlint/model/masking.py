@@ -15,6 +15,7 @@ STARS = "***"
 Range = tuple[int, int]
 
 _SHORTEST_SECRET = 6  # Hiding anything shorter would hide ordinary words too.
+_SHORTEST_RANDOM_WORD = 12
 _FEW_SECRETS = 200  # Searching a text for this many, one by one, costs as much as looking at each of its positions.
 
 _USER_IN_URL = r"""://([^\s/?#"\\]{1,1024})@"""
@@ -94,11 +95,14 @@ def _spellings(secret: str) -> Iterator[str]:
 
 def mask(text: str, *, ranges: Iterable[Range] = (), syntax: Literal["data", "unparsed", "code"] = "data") -> str:
     """The text with stars over whatever may be a secret, and over `ranges`. Lengths and line breaks stay."""
+    known = _known_secrets.get()
+    if len(text) < _SHORTEST_RANDOM_WORD and text.isalnum() and not known and not ranges:
+        return text  # Most of what is masked is a key of a card.
     hidden = [*ranges, *secrets.suspect_ranges(text)]
     patterns = (*_MORE_PATTERNS[syntax], _USER_IN_URL) if "@" in text else _MORE_PATTERNS[syntax]
     for pattern in patterns:
         hidden += [match.span(1) for match in re.finditer(pattern, text)]
-    if known := _known_secrets.get():
+    if known:
         hidden += known.ranges_in(text)
     if not hidden:
         return text

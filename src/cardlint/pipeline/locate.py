@@ -10,7 +10,7 @@ from cardlint.model.findings import Finding
 from cardlint.model.masking import mask
 from cardlint.model.values import MISSING, Json, Node, Path, pointer, value_at, walk
 from cardlint.pipeline.fingerprint import fingerprint
-from cardlint.syntax.json.locate import Lines
+from cardlint.syntax.lines import Lines
 
 _CONTEXT = 100  # Characters of an excerpt on each side of the mark, since a minified file is one long line.
 _STRING_IN_CODE = r"""(["'`])(.*?)\1"""

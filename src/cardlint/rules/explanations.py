@@ -72,5 +72,5 @@ def explanation(rule_id: str) -> Explanation:
 def _blocks(section: str) -> list[Block]:
     return [
         Block(language=language, role=role, text=text, file_name=file_name)
-        for language, role, file_name, text in re.findall(r"(?ms)^```(\w+) (\w+) ?(\S*)\n(.*?)^```", section)
+        for language, role, file_name, text in re.findall(r"(?ms)^```(\w+) ([\w-]+) ?(\S*)\n(.*?)^```", section)
     ]

@@ -48,12 +48,15 @@ class Checks(Generic[Whole, Result]):
     def run(self, whole: Whole) -> list[Result]:
         results: list[Result] = []
         for list_subjects, checks in self._checks.items():
-            subjects, _ = attempt(list_subjects, whole)
-            for subject in subjects:
-                for check in checks:
-                    try:  # This is `attempt` written out: it is the innermost loop of a large run.
-                        for result in check(subject):
-                            results.append(result)
-                    except Undecided:
-                        continue
+            # This is `attempt` written out twice, because it is the innermost loop of a large run.
+            try:
+                for subject in list_subjects(whole):
+                    for check in checks:
+                        try:
+                            for result in check(subject):
+                                results.append(result)
+                        except Undecided:
+                            continue
+            except Undecided:  # The rest of the subjects are unknown.
+                continue
         return results
