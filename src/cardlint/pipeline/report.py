@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlint.config.settings import Dependency, Settings
 from cardlint.model.diagnostics import Details, Diagnostic, Report
-from cardlint.model.findings import LEVELS, Finding
+from cardlint.model.findings import LEVELS, Finding, Level
 from cardlint.model.guard import peek
 from cardlint.model.masking import hiding
 from cardlint.model.wording import counted, listed
@@ -117,8 +117,15 @@ def outline(analysis: Analysis) -> Report:
         schema_name=schema_name,
         definition=traffic.definition if traffic else "AgentCard",
         schema_errors=[(safe_pointer(error.path), error.keyword) for error in analysis.schema_errors],
-        raw_findings=() if traffic else [(f.rule.id, safe_pointer(f.path), f.level) for f in analysis.findings],
+        raw_findings=_raw_findings(analysis),
         streaming=peek(peek(card.value, "capabilities"), "streaming") is True if card else None,
         will_stream=will_stream,
         card=traffic.cards_used[0].name if traffic and traffic.cards_used else None,
     )
+
+
+def _raw_findings(analysis: Analysis) -> list[tuple[str, str, Level]]:
+    """Only the JSON report's checklist needs these, and that is also what asks for the schema's verdict."""
+    if analysis.traffic or not analysis.settings.wants_schema_errors:
+        return []
+    return [(finding.rule.id, safe_pointer(finding.path), finding.level) for finding in analysis.findings]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from cardlint.readers.registry import is_candidate
-from cardlint.workspace.repository import GitError, Repository, paths_under
+from cardlint.workspace.repository import Repository, paths_under
 from cardlint.workspace.tree import Unreadable, dangling, missing, name_of
 
 _FILES_PER_PROCESS = 2000  # All the bytes that one process gives are in memory at once.
@@ -51,27 +51,25 @@ class CommitTree:
         """What git answers. In a partial clone that cannot reach its remote, the answers may stop early."""
         import tempfile
 
-        try:
-            from git import Git
-        except ImportError:
-            raise GitError("This needs git, and none was found on PATH. Install git.") from None
-        options = ["--batch", "--follow-symlinks"]
+        from cardlint.workspace.gitpython import command_runner
+
+        command = ["git", "cat-file", "--batch", "--follow-symlinks"]
         ending = b"\n"
         if any(b"\n" in request or b"\r" in request for request in requests):
-            options.append("-z")  # Only git 2.38 and later take this, so it is kept for the names that need it.
+            command.append("-z")  # Only git 2.38 and later take this, so it is kept for the names that need it.
             ending = b"\0"
         with tempfile.TemporaryFile() as feed:
             feed.write(ending.join(requests) + ending)
             feed.seek(0)
-            output: bytes = Git(self.repository.root).cat_file(
-                *options,
+            output = command_runner()(self.repository.root).execute(
+                command,
                 istream=feed,
                 env=self.repository.environment,
                 with_exceptions=False,
                 stdout_as_string=False,
                 strip_newline_in_stdout=False,
             )
-        return output
+        return bytes(output)
 
 
 def _next_answer(output: io.BytesIO, *, path: str, request: bytes) -> bytes | Unreadable:
