@@ -200,6 +200,27 @@ def test_spreads_and_keys(code, expected):
     assert value_of("ts", "provider", code) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "fields", "after"),
+    [
+        ("py", 'version=""', "copy = deepcopy(card)\ncopy.version = param"),
+        ("py", "", 'served = card.model_copy(update={"version": param})'),
+        ("py", "", "def modify(served): served.version = param"),
+        ("ts", "version: ''", "const copy = { ...card }; copy.version = param;"),
+        ("go", "", "server.card.Version = param"),
+        ("cs", "", "var copy = card with { Version = param };"),
+    ],
+)
+def test_a_gap_that_the_file_fills_on_a_copy_is_unknown(language, fields, after):
+    assert outline(only_card(language, program(language, fields, after=after)).value)["version"] == "?"
+
+
+def test_a_key_that_is_set_on_something_else_changes_nothing():
+    after = 'other = AgentCard()\nother.description = 1\nparam.version = param.url = param.icon_url = "2"'
+    card = only_card("py", program("py", 'version="1", supported_interfaces=param', after=after)).value
+    assert outline(card) == {"name": "Tides", "version": "1", "supportedInterfaces": "?"}
+
+
 def test_a_builder_in_a_variable():
     source = """import org.a2aproject.sdk.spec.*;
     class Cards { AgentCard card(boolean dev) {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cardlint.model.wording import fold
 from cardlint.readers.source import recognise
 from cardlint.readers.source.library import CARD, SdkLibrary
+from cardlint.spec.table import CURRENT, OLD, table
 from cardlint.syntax.code import tree
 from cardlint.syntax.code.aliases import Aliases
 from cardlint.syntax.code.changes import Change, only_reads
@@ -79,9 +80,19 @@ class Finder:
         for maker, user in self._completed_elsewhere(by_maker):
             changes.setdefault(maker, []).append(Change("complete", user))
         for maker, card in by_maker.items():
+            changes.setdefault(maker, []).extend(self._filled_gaps(card.value))
             if _inherits_blank_url(card.value):
-                changes.setdefault(maker, []).append(Change("set", tree.Opaque("blank"), "url"))
+                changes[maker].append(Change("set", tree.Opaque("blank"), "url"))
         return [self._changed(card, changes.get(maker)) for maker, card in by_maker.items() if maker not in dropped]
+
+    def _filled_gaps(self, card: ObjectValue) -> list[Change]:
+        """A required field is probably not missing when the file sets it on something that we cannot trace."""
+        untraced = self._evaluator.changes.untraced_keys
+        versions = {True: [OLD], False: [CURRENT], None: [CURRENT, OLD]}[recognise.is_old(card)]
+        required = dict.fromkeys(key for version in versions for key in table(version).required[CARD])
+        written = recognise.members(card)
+        gaps = [key for key in required if fold(key) in untraced and fold(key) not in written]
+        return [Change("set", untraced[fold(key)], key) for key in gaps]
 
     def _changed(self, card: Candidate, changes: list[Change] | None) -> Candidate:
         if not changes:

@@ -27,7 +27,7 @@ SEARCH_WORDS = ("AgentCard", *_OWN_FIELDS)
 """Every file that can hold a card has one of these."""
 
 _PYTHON_IMPORT = (
-    rb"(?:from|import) (?:"
+    rb"(?:from|import(?: [\w., ]{1,80},)?)[ \t]+(?:"
     rb"(?:a2a|fasta2a|python_a2a|a2a_server)\b"
     rb"|(?:google\.adk|strands|agent_framework|agno|beeai_framework|crewai|autogen)[\w.]*[._]a2a\b)"
     rb"|\.to_a2a\("
@@ -39,6 +39,8 @@ _IMPORTS = {
     ".java": rb"\b(?:io\.a2a|org\.a2aproject|com\.google\.adk\.a2a)\.",
     ".cs": rb"using (?:A2A|Microsoft\.Agents\.AI\.Hosting\.A2A)[.;]",
 }
+# Most Python files that name the type only import it and annotate parameters with it.
+_MAKES_CARD = {".py": rb"AgentCard(?:\s*[(.=]|\s+as\s)|(?:->|=) ?[\w.]*AgentCard\b"}
 
 
 def suffix_of(name: str) -> str:
@@ -51,8 +53,10 @@ def might_hold_card(name: str, data: bytes) -> bool:
         data = data.replace(b"\0", b"")
     names_card = b"AgentCard" in data
     suffix = suffix_of(name)
-    if names_card and (suffix == ".cs" or imports_a2a(name, data) or b": AgentCard =" in data):
-        return True
+    if names_card and re.search(_MAKES_CARD.get(suffix, rb"AgentCard"), data):
+        is_declared = b": AgentCard =" in data
+        if suffix == ".cs" or is_declared or imports_a2a(name, data):
+            return True
     # Without their first letter, the two fields are found in either case.
     if suffix in (".cs", ".java") or (b"apabilities" not in data and b"kills" not in data):
         return False

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from cardlint.model.wording import fold
 from cardlint.syntax.code import tree
-from cardlint.syntax.code.aliases import Aliases
+from cardlint.syntax.code.aliases import Aliases, Target
 from cardlint.syntax.code.names import Names
 from cardlint.syntax.code.tree import Call, Entry, Expression, Member, Record
 
@@ -41,19 +42,36 @@ class Change(NamedTuple):
     key: str = ""
 
 
-Changes = dict[Expression, list[Change]]
+class Changes(NamedTuple):
+    by_maker: dict[Expression, list[Change]]
+    """The changes to each list and object, by the expression that makes it."""
+    untraced_keys: dict[str, Expression]
+    """The folded keys that the file sets on a copy, or on an object that cannot be traced, each with one cause."""
 
 
 def find_changes(names: Names, aliases: Aliases) -> Changes:
-    """The changes to each list and object, by the expression that makes it."""
-    changes: Changes = {}
+    changes = Changes(by_maker={}, untraced_keys={})
     for subject, change in _all_changes(names, aliases):
-        for maker, absent_key in aliases.targets(subject):
+        targets = aliases.targets(subject)
+        for maker, absent_key in targets:
             if absent_key is None:
-                changes.setdefault(maker, []).append(change)
+                changes.by_maker.setdefault(maker, []).append(change)
             elif change.kind != "complete":
-                changes.setdefault(maker, []).append(Change("set", change.cause, absent_key))
+                changes.by_maker.setdefault(maker, []).append(Change("set", change.cause, absent_key))
+        if change.kind == "complete" or any(_is_original(target, names) for target in targets):
+            continue
+        if change.kind == "set" and not names.class_of(subject):
+            changes.untraced_keys.setdefault(fold(change.key), change.cause)
+        elif isinstance(subject, Member) and not names.class_of(subject.owner):
+            changes.untraced_keys.setdefault(fold(tree.last_name(subject)), change.cause)
     return changes
+
+
+def _is_original(target: Target, names: Names) -> bool:
+    """Whether a list or an object is written out here, and is not a copy or the result of a call."""
+    if isinstance(target.maker, Call):
+        return names.library.is_type(names.path(target.maker.callee))
+    return not (isinstance(target.maker, Record) and any(entry.is_spread for entry in target.maker.entries))
 
 
 def _all_changes(names: Names, aliases: Aliases) -> Iterator[tuple[Expression, Change]]:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from cardlint.model.values import MISSING
+from cardlint.model.wording import fold
 from cardlint.syntax.code import functions, tree
-from cardlint.syntax.code.changes import Changes
+from cardlint.syntax.code.changes import Change, Changes
 from cardlint.syntax.code.containers import Containers
 from cardlint.syntax.code.describe import Describer
 from cardlint.syntax.code.limits import Budget
@@ -32,7 +33,7 @@ class Evaluator:
     def __init__(self, names: Names, changes: Changes, variables: Mapping[str, str]) -> None:
         self._names = names
         self.program = names.program
-        self._changes = changes
+        self.changes = changes
         self.variables = variables
         self.containers = Containers(self.evaluate, Describer(names))
         self._unread = self.containers.unread
@@ -47,12 +48,20 @@ class Evaluator:
             return self._unread(expression)
         self._in_progress.add(expression)
         value = self._work_out(expression) or self._unread(expression)
-        if expression in self._changes:
-            value = self.containers.changed(value, self._changes[expression])
+        if changes := self.changes.by_maker.get(expression, []) + self._filled_blanks(expression, value):
+            value = self.containers.changed(value, changes)
         self._budget.spend(size(value))
         self._in_progress.remove(expression)
         self._values[expression] = value
         return value
+
+    def _filled_blanks(self, expression: Expression, value: Value) -> list[Change]:
+        """A blank member is probably filled in when the file sets its key on something that we cannot trace."""
+        if not isinstance(value, ObjectValue) or value.place is not expression:
+            return []
+        untraced = self.changes.untraced_keys
+        blanks = [key for key, field in value.fields.items() if is_empty(field.value) and fold(key) in untraced]
+        return [Change("set", untraced[fold(key)], key) for key in blanks]
 
     def _work_out(self, expression: Expression) -> Value | None:
         match expression:

@@ -171,6 +171,12 @@ class FrontEnd:
         self.program.assignments.append((target, value))
         return Opaque("=", [target, value])
 
+    def assign_on_copy(self, entries: list[Entry]) -> None:
+        """Record the members that are replaced while an object is copied."""
+        for entry in entries:
+            if entry.key is not None:
+                self.assign(tree.Member(Opaque("copy"), entry.key), entry.value)
+
     def names_in(self, pattern: Node | None) -> Iterable[str]:
         """Every name in a pattern that binds several."""
         pending = [pattern] if pattern else []

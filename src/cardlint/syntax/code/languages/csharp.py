@@ -138,6 +138,12 @@ class CSharp(FrontEnd):
 
     on_implicit_object_creation_expression = on_object_creation_expression
 
+    def on_with_initializer(self, node: Node) -> Expression:
+        key, value = children(node)
+        entry = Entry(self.read(value), self.key(key))
+        self.assign_on_copy([entry])
+        return Record([entry])
+
     def _type(self, node: Node | None) -> Expression | None:
         """A declared type. For `Task<T>`, `List<T>` and their like it is T, which is what a `new()` inside makes."""
         while arguments := children(child_of_type(node, "type_argument_list")):

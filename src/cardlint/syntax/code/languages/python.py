@@ -23,7 +23,14 @@ class Python(FrontEnd):
     numbers = ("integer", "float")
     wrappers: ClassVar[dict[str, int]] = {"parenthesized_expression": 0, "type": 0, "await": 0}
 
-    on_binary_operator = on_boolean_operator = FrontEnd.on_binary_expression
+    on_boolean_operator = FrontEnd.on_binary_expression
+
+    def on_binary_operator(self, node: Node) -> Expression:
+        operation = self.on_binary_expression(node)
+        is_union = isinstance(operation, Opaque) and operation.label == "|"
+        if is_union and any(isinstance(side, tree.Record) for side in tree.parts_of(operation)):
+            return self.site(tree.Record([spread(side) for side in tree.parts_of(operation)]))
+        return operation
 
     def on_string(self, node: Node) -> Expression:
         opening, *inside, closing = children(node)
@@ -80,6 +87,8 @@ class Python(FrontEnd):
         name = tree.last_name(callee)
         if isinstance(callee, Name) and name == "dict":
             return self.site(tree.Record([entry if entry.key else spread(entry.value) for entry in entries]))
+        if name in ("model_copy", "copy") and entries and isinstance(update := entries[0].value, tree.Record):
+            self.assign_on_copy(update.entries)
         # pydantic and protobuf each have a way to say `Type(**data)`.
         if isinstance(callee, Member) and name in _VALIDATORS and entries:
             return self.site(Call(callee.owner, [spread(entries[0].value)]))
