@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from source_samples import CSHARP_OLD, CURRENT, GO, OLD, PYTHON, PYTHON_OLD
+from source_samples import CSHARP_OLD, CURRENT, GO, JAVA, OLD, PYTHON, PYTHON_OLD
 
 WITH_VARIABLE = "import os\n" + PYTHON.replace('"https://tides.example.com/a2a"', 'os.environ["PUBLIC_URL"] + "/a2a"')
 
@@ -34,6 +34,11 @@ def test_what_the_sdk_fills_in_is_not_a_finding(project):
     modes = 'DefaultInputModes = ["text/plain"], DefaultOutputModes = ["text/plain"],'
     project.write({"Card.cs": CSHARP_OLD.replace(modes, "")})
     assert project.found("check", "--protocol", "0.3") == []
+
+
+def test_the_java_sdk_has_its_own_fields_for_old_clients(project):
+    project.write({"Cards.java": JAVA.replace('.name("Tides")', '.name("Tides").preferredTransport("JSONRPC")')})
+    assert project.found() == []
 
 
 def test_a_finding_is_on_the_line_of_its_field(project):

@@ -98,6 +98,7 @@ NAMES = [
     ("java", "param", {"top": 'static final String param = "1";'}, "?"),
     ("java", "v()", {"top": 'int v; private String v() { return "1"; }'}, "1"),
     ("cs", "V", {"top": 'const string V = "1";'}, "1"),
+    ("cs", "V", {"top": '#if A\nconst string V = "1";\n#else\nconst string V = "2";\n#endif'}, "?"),
     ("cs", "this.V", {"top": 'string V => "1";'}, "1"),
     ("cs", "V", {"top": 'public string V { get; set; } = "1";'}, "?"),
     ("cs", "v", {"before": 'var v = "1"; Load(ref v);'}, "?"),
@@ -155,6 +156,7 @@ LISTS = [
     ("cs", 'new[] { "a" }.ToList()', {}, ["a"]),
     ("cs", 'new List<string>(4) { "a" }', {"after": "card.DefaultInputModes.Add(param);"}, ["a", "?"]),
     ("cs", "m", {"before": "List<string> m = new(); m.Add(param);"}, "?"),
+    ("cs", '["a",\n#if A\n"b",\n#endif\n]', {}, ["a", "?"]),
     ("cs", "new()", {}, []),
 ]
 
@@ -219,6 +221,11 @@ def test_a_key_that_is_set_on_something_else_changes_nothing():
     after = 'other = AgentCard()\nother.description = 1\nparam.version = param.url = param.icon_url = "2"'
     card = only_card("py", program("py", 'version="1", supported_interfaces=param', after=after)).value
     assert outline(card) == {"name": "Tides", "version": "1", "supportedInterfaces": "?"}
+
+
+def test_a_field_under_a_preprocessor_condition_is_not_missing():
+    card = only_card("cs", program("cs", '\n#if A\nVersion = "",\n#else\nVersion = "2",\n#endif\nDescription = "d"'))
+    assert outline(card.value) == {"name": "Tides", "description": "d", "…": "?"}
 
 
 def test_a_builder_in_a_variable():

@@ -44,6 +44,7 @@ class Serializer:
 
     def card(self, value: ObjectValue) -> Json:
         self.places[()] = Place(value.place, value.place)
+        self.supplied += [(key,) for key in self._sdk.compatibility_fields if key in value.fields]
         return self._json(value, CARD, ())
 
     def _json(self, value: Value, kind: str, path: Path) -> Json:

@@ -57,6 +57,7 @@ PACKAGE = Package(
             "SecurityRequirement": _fields("schemes"),
         },
         renames={"protectedHeader": "protected"},
+        compatibility_fields=("url", "preferredTransport", "additionalInterfaces"),
         defaults={
             "AgentInterface": {"protocolVersion": "1.0"},
             "AgentCapabilities": {"streaming": False, "pushNotifications": False, "extendedAgentCard": False},

@@ -28,6 +28,8 @@ class Sdk(NamedTuple):
     omits_empty: bool = False
     """Whether empty lists, maps and plain strings are left out, as in protobuf's JSON."""
     drops_unknown_fields: bool = False
+    compatibility_fields: tuple[str, ...] = ()
+    """The 0.3 fields that the SDK's 1.0 card has for older clients. To set them is no mistake."""
 
 
 class Package(NamedTuple):

@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from cardlint.model.values import Json
 from cardlint.syntax.code import tree
-from cardlint.syntax.code.frontend import FrontEnd, child_of_type, children, give_type, spread, text_of
-from cardlint.syntax.code.strings import unescape
+from cardlint.syntax.code.frontend import FrontEnd, child_of_type, children, give_type, placed, spread, text_of
+from cardlint.syntax.code.languages.csharp_text import conditional_children, unescape_text, without_raw_margin
 from cardlint.syntax.code.tree import Call, Constant, Entry, Expression, Items, Member, Opaque, Record
 
 _LIST_TYPES = ("List", "Collection", "HashSet")
@@ -29,6 +29,17 @@ class CSharp(FrontEnd):
 
     on_conditional_expression = FrontEnd.on_ternary_expression
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._has_conditions = b"#if" in source
+        self._conditional: set[Node] = set()
+
+    def read(self, node: Node | None) -> Expression:
+        if node is not None and self._has_conditions:
+            self._conditional.update(conditional_children(node))
+        expression = super().read(node)
+        return placed(Opaque("#if", [expression]), node) if node and node in self._conditional else expression
+
     def on_boolean_literal(self, node: Node) -> Expression:
         return Constant(self.text(node) == "true")
 
@@ -41,12 +52,12 @@ class CSharp(FrontEnd):
         holes = [child for child in children(node) if child.type == "interpolation"]
         pieces = self.interpolate(node.start_byte + len(prefix) + quotes, node.end_byte - quotes, holes)
         parts: list[Expression] = []
-        for piece in _without_raw_margin(pieces) if is_raw else pieces:
+        for piece in without_raw_margin(pieces) if is_raw else pieces:
             if isinstance(piece, Node):
                 inside = [self.read(child) for child in children(piece) if child.type != "interpolation_brace"]
                 parts.append(inside[0] if len(inside) == 1 else Opaque("format", inside))
             else:
-                parts.append(Constant(piece if is_raw else _unescape(piece, prefix)))
+                parts.append(Constant(piece if is_raw else unescape_text(piece, prefix)))
         return text_of(parts)
 
     on_verbatim_string_literal = on_raw_string_literal = on_interpolated_string_expression = on_string_literal
@@ -109,8 +120,16 @@ class CSharp(FrontEnd):
         return items
 
     def on_initializer_expression(self, node: Node) -> Expression:
-        entries = [self._initializer_entry(child) for child in children(node)]
+        entries = self._initializer(node)
         return Record(entries) if any(entry.key for entry in entries) else Items(entries)
+
+    def _initializer(self, node: Node | None) -> list[Entry]:
+        entries = [self._initializer_entry(child) for child in children(node)]
+        if node is None or not conditional_children(node):
+            return entries
+        hidden = set(conditional_children(node))
+        kept = [entry for entry, child in zip(entries, children(node), strict=True) if child not in hidden]
+        return [spread(placed(Opaque("#if"), node)), *kept]
 
     def _initializer_entry(self, node: Node) -> Entry:
         if node.type == "assignment_expression":
@@ -125,10 +144,9 @@ class CSharp(FrontEnd):
         written_type = node.child_by_field_name("type")
         created = self.read(written_type) if written_type else None
         arguments = self._arguments(child_of_type(node, "argument_list"))
-        initializer = children(child_of_type(node, "initializer_expression"))
-        entries = [self._initializer_entry(child) for child in initializer]
+        entries = self._initializer(child_of_type(node, "initializer_expression"))
         copied = [spread(entry.value) for entry in arguments if not isinstance(entry.value, Constant)]
-        if tree.last_name(created) in _LIST_TYPES or any(entry.key is None for entry in entries):
+        if tree.last_name(created) in _LIST_TYPES or any(not entry.key and not entry.is_spread for entry in entries):
             items = Items(copied + entries)
             give_type(items, self._type(written_type))
             return items
@@ -156,8 +174,9 @@ class CSharp(FrontEnd):
             pattern, *rest = children(declarator)
             name = self.text(pattern)
             value = self.read_value(name, rest[-1], declared_type) if rest else None
-            if pattern.type != "identifier":
-                self.on_declaration_expression(pattern)
+            if pattern.type != "identifier" or node.parent in self._conditional:
+                for each in self.names_in(pattern):
+                    self.scope.bind(each, Opaque("declaration"))
             elif self.scope.kind == "class" and node.parent is not None:
                 self._bind_member(name, value, node.parent)
             else:
@@ -249,22 +268,6 @@ class CSharp(FrontEnd):
         return definition
 
     on_record_declaration = on_struct_declaration = on_interface_declaration = on_class_declaration
-
-
-def _unescape(text: str, prefix: str) -> str:
-    if "$" in prefix:
-        text = text.replace("{{", "{").replace("}}", "}")
-    return text.replace('""', '"') if "@" in prefix else unescape(text)
-
-
-def _without_raw_margin(pieces: list[str | Node]) -> list[str | Node]:
-    """A raw string of several lines loses its first and last lines, and the indentation of the last from the rest."""
-    last = str(pieces[-1])
-    if "\n" not in last:
-        return pieces
-    kept, _, margin = last.rpartition("\n")
-    pieces = [piece.replace("\n" + margin, "\n") if isinstance(piece, str) else piece for piece in [*pieces[:-1], kept]]
-    return [str(pieces[0]).partition("\n")[2], *pieces[1:]]
 
 
 FRONT_END = CSharp
