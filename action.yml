@@ -32,14 +32,20 @@ inputs:
   require-signature:
     description: A card with no signature is an error.
     default: "false"
+  probe:
+    description: URLs of running agents to hold to their cards, one a line. An earlier step starts the servers.
+    default: ""
   token:
-    description: Fetches the base, and posts the check run and the comment if it may. Empty turns the API off.
+    description: Fetches the base, and posts the check run, the comment and suggestions if it may. Empty turns the API off.
     default: ${{ github.token }}
   comment:
-    description: Keep one comment with the report on the pull request.
+    description: Keep one short comment with the verdict on the pull request.
+    default: "false"
+  suggest:
+    description: Post each fixable finding inside the pull request's diff as a one-click suggestion.
     default: "false"
   sarif-file:
-    description: Also write the report to this file as SARIF.
+    description: Also write the findings of every file to this file as SARIF, for code scanning.
     default: ""
 
 outputs:
@@ -75,6 +81,8 @@ runs:
         CARDLINT_ALL_FILES: ${{ inputs.all-files }}
         CARDLINT_JWKS: ${{ inputs.jwks }}
         CARDLINT_REQUIRE_SIGNATURE: ${{ inputs.require-signature }}
+        CARDLINT_PROBE: ${{ inputs.probe }}
         CARDLINT_TOKEN: ${{ inputs.token }}
         CARDLINT_COMMENT: ${{ inputs.comment }}
+        CARDLINT_SUGGEST: ${{ inputs.suggest }}
         CARDLINT_SARIF_FILE: ${{ inputs.sarif-file }}

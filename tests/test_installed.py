@@ -9,7 +9,7 @@ import sys
 import pytest
 import yaml
 
-from cardlint.github.context import Inputs
+from cardlint.github.inputs import Inputs
 from kit import CARD, GONE, ROOT, SMALLER, Project, card, position, rpc, text
 from workflow import Remote
 

@@ -7,7 +7,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from kit import COMMAND, Project, workflow_commands
+from kit import COMMAND, Project, card, workflow_commands
+
+BROKEN = card({"name": "Other", "colour": 1})
 
 
 class Step(NamedTuple):
@@ -20,6 +22,10 @@ class Step(NamedTuple):
     @property
     def titles(self):
         return [one["title"].split()[1] for one in self.annotations if "file" in one]
+
+    @property
+    def report(self):
+        return json.loads(Path(self.outputs["report"]).read_bytes())
 
 
 class Remote(Project):
@@ -38,6 +44,11 @@ class Remote(Project):
         request = {"number": 1, "base": {"ref": "main", "sha": base}, "head": {"ref": "pr", "sha": head}}
         return {"number": 1, "pull_request": request}, merge
 
+    def run_pull_request(self, files, *, meanwhile=None, environment=None, **inputs):
+        """Opens a pull request that writes the files, and runs the step on its test merge."""
+        event, merge = self.pull_request(files, meanwhile)
+        return run_step(self.checkout(merge), "pull_request", event, environment, **inputs)
+
     def checkout(self, commit, path=".", depth=("--depth=1",)):
         """As actions/checkout does it, into a new workspace."""
         workspace = Path(tempfile.mkdtemp(dir=self.folder.parent))
@@ -49,7 +60,7 @@ class Remote(Project):
         return Project(workspace)
 
 
-def run_step(workspace, name, event, environment=None, **inputs):
+def run_step(workspace, name, event, environment=None, *, command=(*COMMAND, "action"), **inputs):
     runner = Project(Path(tempfile.mkdtemp(dir=workspace.folder.parent)))
     runner.write({"EVENT_PATH": json.dumps(event), "STEP_SUMMARY": "", "OUTPUT": ""})
     variables = {f"GITHUB_{file}": str(runner.folder / file) for file in os.listdir(runner.folder)}
@@ -61,7 +72,7 @@ def run_step(workspace, name, event, environment=None, **inputs):
     variables |= {"GITHUB_REPOSITORY": "harbour/tides", "GITHUB_SHA": "f" * 40, **(environment or {})}
     variables |= {f"CARDLINT_{key.upper()}": value for key, value in inputs.items()}
     outcome = subprocess.run(
-        [*COMMAND, "action"],
+        command,
         cwd=workspace.folder,
         env=os.environ | variables,
         stdout=subprocess.PIPE,

@@ -1,35 +1,24 @@
-"""`cardlint action`: each event's base, the inputs, and what is posted."""
+"""`cardlint action`: each event's base, the inputs, and the files that are checked."""
 
 import base64
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from kit import CARD, GONE, SMALLER, card, position, rpc, skill, text
-from mock_github import BOT, GitHub
-from workflow import Remote, run_step
+from workflow import BROKEN, run_step
 
-BROKEN = card({"name": "Other", "colour": 1})
 ZEROS = "0" * 40
-
-
-@pytest.fixture
-def remote(tmp_path):
-    remote = Remote(tmp_path / "remote")
-    remote.commit({f"a/{CARD}": card(), f"old/{CARD}": BROKEN})
-    return remote
-
-
-def on_pull_request(remote, files, meanwhile=None, environment=None, **inputs):
-    event, merge = remote.pull_request(files, meanwhile)
-    return run_step(remote.checkout(merge), "pull_request", event, environment, **inputs)
+PYTHON_CARD = f"import os\n\nCARD = {json.dumps(card({'name': 'Moon', 'capabilities': {}}), indent=4)}\n"
 
 
 def test_a_pull_request_gets_its_own_changes_on_its_own_lines(remote):
     ours = card({"skills/1": skill("neap", colour=1)})
     theirs = {"iconUrl": "https://example.com/i.png", "documentationUrl": "https://example.com", **card()}
-    step = on_pull_request(remote, {f"a/{CARD}": ours}, meanwhile={f"a/{CARD}": theirs, "theirs.json": BROKEN})
+    step = remote.run_pull_request({f"a/{CARD}": ours}, meanwhile={f"a/{CARD}": theirs, "theirs.json": BROKEN})
     assert [(one["level"], one["file"], int(one["line"])) for one in step.annotations] == [
         ("error", f"a/{CARD}", position(text(ours), '"skills"')[0]),
         ("error", f"a/{CARD}", position(text(ours), '"colour"')[0]),
@@ -48,13 +37,13 @@ def test_a_pull_request_gets_its_own_changes_on_its_own_lines(remote):
 
 
 def test_a_pull_request_with_nothing_of_ours_passes(remote):
-    step = on_pull_request(remote, {"package.json": {}})
+    step = remote.run_pull_request({"package.json": {}})
     assert (step.code, step.annotations, step.outputs["errors"]) == (0, [], "0")
 
 
 def test_a_deleted_card_and_an_untouched_fixture_are_annotated(remote):
     remote.commit({"a/f.json": rpc("SendStreamingMessage")})
-    step = on_pull_request(remote, {f"old/{CARD}": GONE, f"a/{CARD}": card({"capabilities": {}})})
+    step = remote.run_pull_request({f"old/{CARD}": GONE, f"a/{CARD}": card({"capabilities": {}})})
     assert sorted(step.titles) == ["capability-removed", "card-removed", "undeclared-capability"]
 
 
@@ -110,6 +99,7 @@ def test_each_event_finds_its_base(remote, name, event, expected):
         ("schedule", {}, {"only_new": "yes"}, "true or false"),
         ("schedule", {}, {"fail_on": "all"}, "fail-on"),
         ("schedule", {}, {"paths": "a old"}, "one path a line"),
+        ("schedule", {}, {"paths": ".."}, "outside the repository"),
     ],
 )
 def test_what_cannot_run_says_why(remote, name, event, inputs, says):
@@ -122,17 +112,18 @@ def test_what_cannot_run_says_why(remote, name, event, inputs, says):
     [
         ({}, 0, ["media-type"]),
         ({"fail_on": "warning"}, 1, ["media-type"]),
-        ({"config": "strict.toml"}, 1, ["media-type"]),
+        ({"config": "strict.toml"}, 1, ["unknown-key", "media-type"]),
         ({"all_files": "true"}, 1, ["unknown-key", "media-type"]),
         ({"all_files": "true", "only_new": "true"}, 0, ["media-type"]),
         ({"paths": "old\n"}, 0, []),
         ({"base": "pr"}, 0, []),
+        ({"paths": f"old/{CARD}"}, 1, ["unknown-key"]),
         ({"require_signature": "true"}, 1, ["signature-required", "media-type"]),
     ],
 )
 def test_inputs(remote, inputs, code, expected):
-    step = on_pull_request(
-        remote, {f"a/{CARD}": card({"defaultInputModes": ["text"]}), "strict.toml": 'fail-on = "warning"'}, **inputs
+    step = remote.run_pull_request(
+        {f"a/{CARD}": card({"defaultInputModes": ["text"]}), "strict.toml": 'fail-on = "warning"'}, **inputs
     )
     assert (step.code, step.titles) == (code, expected)
 
@@ -140,13 +131,8 @@ def test_inputs(remote, inputs, code, expected):
 def test_a_link_that_leaves_the_repository_is_not_followed(remote, tmp_path):
     (tmp_path / "outside.json").write_text(text(card({"private": 1})))
     (remote.folder / "link.json").symlink_to(tmp_path / "outside.json")
-    step = on_pull_request(remote, {})
+    step = remote.run_pull_request({})
     assert (step.code, "is not followed" in step.log, "private" in step.log + step.summary) == (0, True, False)
-
-
-def test_the_sarif_file_is_not_written_through_such_a_link(remote, tmp_path):
-    (remote.folder / "out.sarif").symlink_to(tmp_path / "outside")
-    assert (on_pull_request(remote, {}, sarif_file="out.sarif").code, (tmp_path / "outside").exists()) == (2, False)
 
 
 def test_a_fetch_carries_the_token_once_and_the_log_never_does(remote, serve):
@@ -163,73 +149,107 @@ def test_a_fetch_carries_the_token_once_and_the_log_never_does(remote, serve):
     assert (step.code, sent, credentials in step.log) == (2, [[f"basic {credentials}"]], False)
 
 
-@pytest.fixture
-def api():
-    return GitHub()
-
-
-@pytest.fixture
-def post(remote, serve, api):
-    """Runs a pull request with this many errors."""
-    environment = {"GITHUB_API_URL": serve(api)}
-
-    def run(count, **inputs):
-        files = {f"a/{CARD}": card({f"key{n}": n for n in range(count)})}
-        return on_pull_request(remote, files, None, environment, token="dummy", **inputs)
-
-    return run
-
-
 @pytest.mark.parametrize(
-    "trouble",
+    ("event", "inputs"),
     [
-        {},
-        {2: (429, {"retry-after": "0"}, False)},
-        {1: (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "0"}, False)},
-        {3: (502, {}, True)},
-        {3: (502, {}, False)},
+        ({"ref": "refs/tags/v1", "before": ZEROS}, {}),
+        ({"ref": "refs/heads/copy-of-main", "before": ZEROS}, {}),
+        ({"ref": "refs/heads/main", "before": ZEROS}, {"base": "main"}),
     ],
 )
-def test_the_checks_api_gets_every_annotation_once(post, api, remote, trouble):
-    api.trouble = trouble
-    step = post(120)
-    assert (step.code, step.annotations, len(api.annotations)) == (1, [], 120)
-    assert len({one["start_line"] for one in api.annotations}) == 120
-    assert [(run["head_sha"], run["conclusion"]) for run in api.runs] == [(remote.git("rev-parse", "pr"), "failure")]
+def test_where_the_base_is_the_commit_itself_every_file_is_checked(remote, event, inputs):
+    workspace = remote.checkout(remote.git("rev-parse", "main"))
+    step = run_step(workspace, "push", {"repository": {"default_branch": "main"}, **event}, **inputs)
+    assert (step.code, step.titles) == (1, ["unknown-key"])
+    assert "The base is this commit itself" in step.summary
 
 
-def test_without_the_permission_commands_post_and_the_verdict_stands(post, api):
-    api.may_write = False
-    step = post(12, comment="true")
-    assert (step.code, len(step.annotations), "checks: write" in step.log) == (1, 10, True)
-    assert "pull-requests: write" in step.summary
+def test_a_tag_on_a_branch_checks_every_file_and_compares_with_the_default_branch(remote):
+    remote.git("switch", "-qc", "release")
+    event = {"ref": "refs/tags/v1", "before": ZEROS, "repository": {"default_branch": "main"}}
+    step = run_step(remote.checkout(remote.commit({f"a/{CARD}": SMALLER})), "push", event)
+    assert step.titles == ["skill-removed", "unknown-key"]
 
 
-@pytest.mark.parametrize(
-    "trouble", [(422, {}, False), (429, {"retry-after": "3600"}, False), (307, {"Location": "/x"}, False)]
-)
-def test_when_the_api_fails_midway_commands_post_only_the_rest(post, api, trouble):
-    api.trouble = {3: trouble}
-    step = post(55)
-    lines = [one["start_line"] for one in api.annotations] + [int(one["line"]) for one in step.annotations]
-    assert (step.code, len(lines), len(set(lines)), len(api.requests)) == (1, 55, 55, 3)
+def test_a_change_to_the_config_checks_every_file_and_says_what_it_hides(remote):
+    step = remote.run_pull_request({".cardlint.toml": '[rules]\nmedia-type = "off"'})
+    assert (step.code, step.titles) == (1, ["unknown-key"])
+    assert all("turns media-type off" in output for output in (step.log, step.summary, str(step.report["notices"])))
 
 
-def test_one_comment_is_kept_and_updated(post, api):
-    assert (post(0, comment="true").code, api.comments) == (0, [])
-    post(1, comment="true")
-    (own,) = api.comments
-    api.comments[:0] = [{"user": {"login": "someone"}, "body": own["body"]}, *[{"user": BOT, "body": "Hello"}] * 150]
-    post(0, comment="true")
-    assert (len(api.comments), "passed" in api.comments[-1]["body"], "failed" in api.comments[0]["body"]) == (
-        152,
-        True,
-        True,
-    )
+def test_a_card_that_moves_out_of_paths_is_removed(remote):
+    step = remote.run_pull_request({f"a/{CARD}": GONE, f"b/{CARD}": card()}, paths="a")
+    assert (step.code, step.titles) == (1, ["card-removed"])
 
 
-def test_a_huge_report_fits_every_limit(post, api):
-    api.trouble = {3: (422, {}, False)}
-    step = post(6000, comment="true")
-    assert (len(api.runs), len(api.comments), "is cut here" in step.summary) == (1, 1, True)
-    assert 900_000 < len(step.summary.encode()) < 2**20
+def test_a_changed_card_that_paths_leaves_out_is_named(remote):
+    step = remote.run_pull_request({f"a/{CARD}": SMALLER, "b/package.json": {}}, paths="b")
+    assert (step.code, step.titles) == (0, [])
+    (notice,) = step.report["notices"]
+    assert f'leaves them out: "a/{CARD}".' in notice
+
+
+def test_paths_follows_a_link_to_a_folder(remote):
+    (remote.folder / "agents").symlink_to("a")
+    remote.commit({})
+    assert remote.run_pull_request({f"a/{CARD}": SMALLER}, paths="agents").titles == ["skill-removed"]
+
+
+def test_a_folder_of_paths_with_nothing_to_read_is_named(remote):
+    step = remote.run_pull_request({"docs/index.md": ""}, paths="docs")
+    assert step.report["notices"] == ['git tracks no file that cardlint reads in "docs", so none is checked.']
+
+
+@pytest.mark.parametrize("paths", ["", "a", f"a/{CARD}"])
+def test_a_card_outside_a_sparse_checkout_is_checked(remote, paths):
+    event, merge = remote.pull_request({f"a/{CARD}": SMALLER})
+    workspace = remote.checkout(merge)
+    workspace.git("sparse-checkout", "set", "old")
+    assert run_step(workspace, "pull_request", event, paths=paths).titles == ["skill-removed"]
+
+
+def test_new_wording_gets_no_annotation(remote):
+    step = remote.run_pull_request({f"a/{CARD}": card({"description": "Tide tables."})})
+    assert (step.code, step.annotations, "wording-changed" in step.summary) == (0, [], True)
+
+
+def test_a_card_in_code_is_annotated_on_the_heads_source_line(remote):
+    remote.commit({"agent.py": PYTHON_CARD})
+    ours = PYTHON_CARD.replace('"JSONRPC"', '"jsonrpc"')
+    step = remote.run_pull_request({"agent.py": ours}, meanwhile={"agent.py": "import sys\n" * 3 + PYTHON_CARD})
+    (annotation,) = step.annotations
+    place = annotation["file"], int(annotation["line"]), int(annotation["col"])
+    assert place == ("agent.py", *position(ours, '"protocolBinding"'))
+    assert step.report["reports"][0]["line"] == 3
+
+
+def test_probe_adds_the_served_card_and_annotates_no_file_for_it(remote, serve, post, api):
+    served = text(card({"colour": 1, "supportedInterfaces/0/protocolBinding": "GRPC"})).encode()
+    url = serve(lambda *_: (200, {"Content-Type": "application/json"}, served))
+    step = post({f"a/{CARD}": SMALLER}, probe=f"{url}\n\n", sarif_file="../out.sarif")
+    assert [report["target"] for report in step.report["reports"]] == [f"a/{CARD}", f"{url}/.well-known/{CARD}"]
+    assert [annotation["path"] for annotation in api.annotations] == [f"a/{CARD}"]
+    assert (step.code, step.outputs["errors"], step.titles) == (1, "2", [])
+    assert step.annotations[0]["message"].startswith(f"{url}/.well-known/{CARD}: ")
+    assert f"/{url}" not in step.summary
+    assert url not in (remote.folder.parent / "out.sarif").read_text()
+
+
+def test_an_agent_that_serves_no_card_cannot_be_probed(remote, serve):
+    step = remote.run_pull_request({}, probe=serve(lambda *_: (404, {}, b"")))
+    assert (step.code, "could not run" in step.summary) == (2, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root can give a folder away")
+def test_a_checkout_of_another_user_is_trusted_and_the_users_own_git_config_still_counts(remote, tmp_path):
+    """OTHER_GIT names a folder with another git to try, such as 2.37, which reads safe.directory from files only."""
+    event, merge = remote.pull_request({f"a/{CARD}": SMALLER})
+    workspace = remote.checkout(merge, path='odd "name"')
+    folder = workspace.folder / 'odd "name"'
+    workspace.git("-C", str(folder), "remote", "set-url", "origin", "mirror:tides")
+    (tmp_path / "gitconfig").write_text(f'[url "{remote.folder.as_uri()}"]\ninsteadOf = mirror:tides\n')
+    shutil.chown(folder, user=12345)
+    path = os.pathsep.join(filter(None, [os.environ.get("OTHER_GIT"), os.environ["PATH"]]))
+    environment = {"GIT_CONFIG_GLOBAL": str(tmp_path / "gitconfig"), "PATH": path}
+    step = run_step(workspace, "pull_request", event, environment, working_directory=folder.name)
+    assert step.titles == ["skill-removed"], step.log

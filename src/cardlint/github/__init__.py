@@ -1,1 +1,1 @@
-"""The Action: its event, its base, and what it posts."""
+"""The GitHub Action: its inputs and event, the base to compare with, and what it posts."""

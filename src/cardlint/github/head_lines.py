@@ -2,46 +2,72 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from cardlint.github.base import obtain
-from cardlint.model.diagnostics import Report
-from cardlint.model.values import UsageError
-from cardlint.syntax.patch import LineMatcher
+from cardlint.github.workspace import Workspace
+from cardlint.model.diagnostics import Diagnostic, Place, Report, Run
+from cardlint.syntax.patch import Opcode, line_changes
 from cardlint.workspace.commit import CommitTree
-from cardlint.workspace.repository import Repository
-from cardlint.workspace.tree import Tree, read_required
+from cardlint.workspace.tree import read_required
 
 
-def move_to_head(reports: list[Report], repository: Repository, head: str, tree: Tree) -> list[Report]:
+class _LineMap(NamedTuple):
+    """How the lines of a file in the merge line up with those in the head."""
+
+    blocks: list[Opcode]
+
+    def line(self, merge_line: int) -> int:
+        """A line that only the merge has goes to the head's line before it."""
+        index = bisect_right(self.blocks, merge_line - 1, key=lambda block: block[1]) - 1
+        _, merge_start, _, head_start, head_end = self.blocks[index]
+        return max(min(head_start + merge_line - merge_start, head_end), 1)
+
+    def place(self, place: Place) -> Place:
+        return place._replace(line=self.line(place.line))
+
+
+def read_head(workspace: Workspace, paths: Iterable[str], *, head: str) -> dict[str, bytes]:
+    """Those of the files that the head has. None, if the head cannot be fetched."""
+    wanted = list(dict.fromkeys(paths))
+    if not wanted or not obtain(workspace.repository, head):
+        return {}
+    contents = CommitTree(workspace.repository, head).read_each(wanted)
+    return {path: content for path, content in contents if isinstance(content, bytes)}
+
+
+def on_head_lines(run: Run, workspace: Workspace, *, head: str) -> Run:
     """If the head cannot be had, the merge's lines stay: they differ only where both branches changed a file."""
-    marked = {os.path.abspath(one.target) for one in reports if (one.diagnostics or one.exchanges) and not one.deleted}
-    if not marked or repository.commits("HEAD") == [head] or not obtain(repository, head):
-        return reports
-    moves = {}
-    with suppress(UsageError):
-        for path, data in CommitTree(repository, head).read_each(marked):
-            if isinstance(data, bytes):
-                moves[path] = _line_map(read_required(tree, path).splitlines(), data.splitlines())
-    return [_moved(one, move) if (move := moves.get(os.path.abspath(one.target))) else one for one in reports]
+    if workspace.repository.commits("HEAD") == [head]:
+        return run
+    paths = [os.path.abspath(report.target) for report in run.reports if _has_positions(report)]
+    line_maps = {}
+    for path, content in read_head(workspace, paths, head=head).items():
+        merge_lines, head_lines = read_required(workspace.tree, path).splitlines(), content.splitlines()
+        if merge_lines != head_lines:
+            line_maps[path] = _LineMap(line_changes(merge_lines, head_lines))
+    reports = []
+    for report in run.reports:
+        line_map = line_maps.get(os.path.abspath(report.target))
+        reports.append(_moved_report(report, line_map) if line_map else report)
+    return run._replace(reports=reports)
 
 
-def _moved(report: Report, move: Callable[[int], int]) -> Report:
+def _has_positions(report: Report) -> bool:
+    return bool(report.diagnostics or report.exchanges or report.line) and os.path.exists(report.target)
+
+
+def _moved_report(report: Report, line_map: _LineMap) -> Report:
     return report._replace(
-        diagnostics=[d._replace(place=d.place._replace(line=move(d.place.line))) for d in report.diagnostics],
-        exchanges=[row._replace(line=move(row.line)) for row in report.exchanges],
+        line=line_map.line(report.line) if report.line else None,
+        diagnostics=[_moved_diagnostic(diagnostic, line_map) for diagnostic in report.diagnostics],
+        exchanges=[evidence._replace(line=line_map.line(evidence.line)) for evidence in report.exchanges],
     )
 
 
-def _line_map(merged: list[bytes], head: list[bytes]) -> Callable[[int], int]:
-    """A line that only the merge has goes to the head's line before it."""
-    if merged == head:
-        return lambda line: line
-    blocks = LineMatcher(merged, head).get_opcodes()
-
-    def move(line: int) -> int:
-        _, start, _, head_start, head_end = blocks[bisect_right(blocks, line - 1, key=lambda block: block[1]) - 1]
-        return max(min(head_start + line - start, head_end), 1)
-
-    return move
+def _moved_diagnostic(diagnostic: Diagnostic, line_map: _LineMap) -> Diagnostic:
+    return diagnostic._replace(
+        place=line_map.place(diagnostic.place),
+        related=[related._replace(place=line_map.place(related.place)) for related in diagnostic.related],
+    )

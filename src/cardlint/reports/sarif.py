@@ -15,19 +15,18 @@ from cardlint.reports.escape import to_json
 from cardlint.reports.style import Style
 from cardlint.rules.explanations import explanation
 
-MOST_RESULTS = 25_000
-"""GitHub refuses a whole file that has more."""
-
 
 def render(run: Run, style: Style) -> Iterator[str]:
+    yield sarif_log(run)
+
+
+def sarif_log(run: Run, *, most_results: int | None = None) -> str:
+    """The results come worst first, so it is the least serious that a cap leaves out."""
     occurrences = worst_first(run)
     notices = list(run.notices)
-    if len(occurrences) > MOST_RESULTS:
-        notices.append(
-            f"This file has the worst {MOST_RESULTS:,} of {len(occurrences):,} results, which is the most that code "
-            "scanning takes. The JSON report has them all."
-        )
-        occurrences = occurrences[:MOST_RESULTS]
+    if most_results and len(occurrences) > most_results:
+        notices.append(f"This file has only the worst {most_results:,} of {len(occurrences):,} results.")
+        occurrences = occurrences[:most_results]
     examples = {diagnostic.code: diagnostic for _, diagnostic in occurrences}
     driver = {"name": "cardlint", "version": __version__, "rules": [_rule(one) for one in examples.values()]}
     sarif_run: Object = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints"}
@@ -36,7 +35,7 @@ def render(run: Run, style: Style) -> Iterator[str]:
         notifications = [{"level": "note", "message": _message(notice)} for notice in notices]
         sarif_run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notifications}]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [sarif_run]}
-    yield to_json(log) + "\n"
+    return to_json(log) + "\n"
 
 
 def _rule(diagnostic: Diagnostic) -> Object:
