@@ -157,6 +157,7 @@ LISTS = [
     ("cs", 'new List<string>(4) { "a" }', {"after": "card.DefaultInputModes.Add(param);"}, ["a", "?"]),
     ("cs", "m", {"before": "List<string> m = new(); m.Add(param);"}, "?"),
     ("cs", '["a",\n#if A\n"b",\n#endif\n]', {}, ["a", "?"]),
+    ("cs", '[\n#region A\n"a",\n#endregion\n]', {}, ["a"]),
     ("cs", "new()", {}, []),
 ]
 

@@ -17,10 +17,10 @@ _Placed = TypeVar("_Placed", bound=Expression)
 
 
 def children(node: Node | None) -> list[Node]:
-    """The named children of a node, without comments."""
+    """The named children of a node, without comments and C#'s directives."""
     if node is None:
         return []
-    return [child for child in node.named_children if not child.is_extra]
+    return [child for child in node.named_children if not child.is_extra and not child.type.startswith("preproc_")]
 
 
 def child_of_type(node: Node | None, *types: str) -> Node | None:
