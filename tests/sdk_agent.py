@@ -46,7 +46,7 @@ class Tides(AgentExecutor):
     async def execute(self, context, event_queue):
         order = context.get_user_input()
         if order == "answer":
-            await event_queue.enqueue_event(helpers.new_text_message("At noon. 물때 🌊"))
+            await event_queue.enqueue_event(helpers.new_text_message("At noon. 물때 🌊", context_id=context.context_id))
             return
         if not context.current_task:
             await event_queue.enqueue_event(helpers.new_task_from_user_message(context.message))

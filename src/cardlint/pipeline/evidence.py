@@ -2,14 +2,14 @@
 
 import os
 import time
+from functools import cache
 
 from cardlint.model.diagnostics import Evidence
-from cardlint.model.masking import mask
+from cardlint.model.masking import masked
 from cardlint.model.values import Object, UsageError
 from cardlint.pipeline.locate import Locator
 from cardlint.rules.traffic.check import CheckedTraffic
-
-_OPEN_HEADERS = ("a2a-version", "a2a-extensions", "x-a2a-extensions", "accept", "content-type")
+from cardlint.rules.traffic.selection import Members
 
 
 def checked_at() -> str:
@@ -20,23 +20,33 @@ def checked_at() -> str:
         raise UsageError("SOURCE_DATE_EPOCH must be a whole number of seconds since 1970.") from None
 
 
-def masked(members: Object) -> Object:
-    return {key: mask(value) if isinstance(value, str) else value for key, value in members.items()}
+def evidence(traffic: CheckedTraffic, locator: Locator) -> list[Evidence]:
+    """Call this inside `masking.hiding` of the document's secrets."""
 
+    @cache  # A long recording repeats the same few values.
+    def masked_object(members: Members) -> Object:
+        members_masked: Object = masked(dict(members))
+        return members_masked
 
-def evidence(traffic: CheckedTraffic, places: Locator) -> list[Evidence]:
-    moment, rows = checked_at(), []
-    seen: dict[tuple[object, ...], Object] = {}  # A long recording repeats the same few values.
-
-    def once(members: Object) -> Object:
-        key = tuple(members.items())
-        return seen.get(key) or seen.setdefault(key, masked(members))
-
-    for call, selected, observed, hold in traffic.choices:
-        recorded = (call.request.headers if call.request else None) or ()
-        # Any header may be a credential under a card's own name for it, so only known ones show their value.
-        headers = once({name: node.value if name in _OPEN_HEADERS else "***" for name, node in recorded})
-        operation, entry = call.operation.name if call.operation else "", once(selected.as_json()) if selected else None
-        line = places.line(call.named_by)
-        rows.append(Evidence(line, operation, traffic.cards_used[0].name, moment, entry, once(observed), headers, hold))
+    moment = checked_at()
+    interfaces: dict[tuple[str, int], Object] = {}
+    rows = []
+    for choice in traffic.choices:
+        selected = None
+        if choice.selected:
+            key = (choice.card_name, choice.selected.position)
+            if key not in interfaces:
+                interfaces[key] = masked(choice.selected.as_json())
+            selected = interfaces[key]
+        row = Evidence(
+            line=locator.line(choice.named_by),
+            operation=choice.operation,
+            card=choice.card_name,
+            checked_at=moment,
+            selected=selected,
+            observed=masked_object(choice.observed),
+            headers=masked_object(choice.headers),
+            hold=choice.hold,
+        )
+        rows.append(row)
     return rows

@@ -1,142 +1,228 @@
-"""The eleven operations (§5.3) and the errors (§5.4), for every binding."""
+"""The eleven operations (§5.3), with their names and messages in every binding of 1.0 and 0.3."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-EVENT, RESULT = "event", "result"  # 0.3 has no wrapper for these: the object's own `kind` says what it is.
+from cardlint.spec.errors import REFUSALS, TASK_NOT_FOUND
+
+__all__ = ["REFUSALS", "TASK_NOT_FOUND"]
+
 OLD_KINDS = {
     "task": "Task",
     "message": "Message",
     "status-update": "TaskStatusUpdateEvent",
     "artifact-update": "TaskArtifactUpdateEvent",
 }
-TERMINAL_STATES = tuple(f"TASK_STATE_{name}" for name in ("COMPLETED", "FAILED", "CANCELED", "REJECTED"))
+"""0.3's JSON-RPC form has no wrapper around a result. The object's own `kind` says what it is."""
+
+
+class Messages(NamedTuple):
+    """The definitions of an operation's request and response. One that is empty is left open by the specification."""
+
+    request: str = ""
+    response: str = ""
 
 
 class Operation(NamedTuple):
-    """A request or response is a definition's name, or empty where the specification leaves it open."""
-
     name: str
-    request: str
-    response: str
-    verbs: str
+    """Its JSON-RPC method and its gRPC name in 1.0."""
+    verbs: tuple[str, ...]
     route: str
+    """Its HTTP+JSON path. 0.3 puts /v1 before it."""
+    messages: Messages
+    old_method: str
+    old_messages: Messages
+    """In 0.3's JSON-RPC form. A response that ends in [] is an array."""
+    old_proto_messages: Messages
+    """In 0.3's ProtoJSON form, which its gRPC and HTTP+JSON bindings use."""
+    old_grpc_names: tuple[str, ...] = ()
+    """Where 0.3 has other names than 1.0. Its proto and its prose differ, too."""
     capability: str = ""
-    old_method: str = ""
-    old_request: str = ""
-    old_response: str = ""
+    """The flag that a card must declare for it."""
 
     @property
     def streams(self) -> bool:
-        return self.response == "StreamResponse"
+        return self.messages.response == "StreamResponse"
 
     @property
-    def namesakes(self) -> "list[Operation]":
-        """The operations at this REST path, this one among them."""
-        return [other for other in OPERATIONS if other.route == self.route]
+    def sends_message(self) -> bool:
+        return self.messages.request == "SendMessageRequest"
 
 
-_CONFIG, _CONFIGS = "TaskPushNotificationConfig", "/tasks/{taskId}/pushNotificationConfigs"
-_PUSH, _OLD_PUSH = "pushNotifications", "tasks/pushNotificationConfig"
+_CONFIG = "TaskPushNotificationConfig"
+_CONFIGS_ROUTE = "/tasks/{taskId}/pushNotificationConfigs"
 
-# fmt: off
-OPERATIONS = (
-    Operation("SendMessage", "SendMessageRequest", "SendMessageResponse", "POST", "/message:send",
-              "", "message/send", "MessageSendParams", RESULT),
-    Operation("SendStreamingMessage", "SendMessageRequest", "StreamResponse", "POST", "/message:stream",
-              "streaming", "message/stream", "MessageSendParams", EVENT),
-    Operation("CancelTask", "CancelTaskRequest", "Task", "POST", "/tasks/{id}:cancel",
-              "", "tasks/cancel", "TaskIdParams", "Task"),
-    # §5.3 says POST and the proto says GET.
-    Operation("SubscribeToTask", "SubscribeToTaskRequest", "StreamResponse", "GET POST", "/tasks/{id}:subscribe",
-              "streaming", "tasks/resubscribe", "TaskIdParams", EVENT),
-    Operation(f"Create{_CONFIG}", _CONFIG, _CONFIG, "POST", _CONFIGS,
-              _PUSH, f"{_OLD_PUSH}/set", _CONFIG, _CONFIG),
-    Operation(f"List{_CONFIG}s", f"List{_CONFIG}sRequest", f"List{_CONFIG}sResponse", "GET", _CONFIGS,
-              _PUSH, f"{_OLD_PUSH}/list", f"List{_CONFIG}Params", f"{_CONFIG}[]"),
-    Operation(f"Get{_CONFIG}", f"Get{_CONFIG}Request", _CONFIG, "GET", _CONFIGS + "/{id}",
-              _PUSH, f"{_OLD_PUSH}/get", f"Get{_CONFIG}Params", _CONFIG),
-    Operation(f"Delete{_CONFIG}", f"Delete{_CONFIG}Request", "", "DELETE", _CONFIGS + "/{id}",
-              _PUSH, f"{_OLD_PUSH}/delete", f"Delete{_CONFIG}Params"),
-    Operation("GetExtendedAgentCard", "GetExtendedAgentCardRequest", "AgentCard", "GET", "/extendedAgentCard",
-              "extendedAgentCard", "agent/getAuthenticatedExtendedCard", "", "AgentCard"),
-    Operation("GetTask", "GetTaskRequest", "Task", "GET", "/tasks/{id}",
-              "", "tasks/get", "TaskQueryParams", "Task"),
-    Operation("ListTasks", "ListTasksRequest", "ListTasksResponse", "GET", "/tasks"),
+SEND_MESSAGE = Operation(
+    name="SendMessage",
+    verbs=("POST",),
+    route="/message:send",
+    messages=Messages("SendMessageRequest", "SendMessageResponse"),
+    old_method="message/send",
+    old_messages=Messages("MessageSendParams", "SendMessageResponse"),
+    old_proto_messages=Messages("SendMessageRequest", "SendMessageResponse"),
 )
-# fmt: on
+SEND_STREAMING_MESSAGE = Operation(
+    name="SendStreamingMessage",
+    verbs=("POST",),
+    route="/message:stream",
+    messages=Messages("SendMessageRequest", "StreamResponse"),
+    old_method="message/stream",
+    old_messages=Messages("MessageSendParams", "StreamResponse"),
+    old_proto_messages=Messages("SendMessageRequest", "StreamResponse"),
+    capability="streaming",
+)
+CANCEL_TASK = Operation(
+    name="CancelTask",
+    verbs=("POST",),
+    route="/tasks/{id}:cancel",
+    messages=Messages("CancelTaskRequest", "Task"),
+    old_method="tasks/cancel",
+    old_messages=Messages("TaskIdParams", "Task"),
+    old_proto_messages=Messages("TaskRequest", "Task"),
+)
+SUBSCRIBE_TO_TASK = Operation(
+    name="SubscribeToTask",
+    verbs=("GET", "POST"),  # §5.3 says POST and the proto says GET.
+    route="/tasks/{id}:subscribe",
+    messages=Messages("SubscribeToTaskRequest", "StreamResponse"),
+    old_method="tasks/resubscribe",
+    old_messages=Messages("TaskIdParams", "StreamResponse"),
+    old_proto_messages=Messages("TaskRequest", "StreamResponse"),
+    old_grpc_names=("TaskSubscription",),
+    capability="streaming",
+)
+CREATE_PUSH_CONFIG = Operation(
+    name=f"Create{_CONFIG}",
+    verbs=("POST",),
+    route=_CONFIGS_ROUTE,
+    messages=Messages(_CONFIG, _CONFIG),
+    old_method="tasks/pushNotificationConfig/set",
+    old_messages=Messages(_CONFIG, _CONFIG),
+    old_proto_messages=Messages(f"Create{_CONFIG}Request", _CONFIG),
+    old_grpc_names=("CreateTaskPushNotification",),
+    capability="pushNotifications",
+)
+LIST_PUSH_CONFIGS = Operation(
+    name=f"List{_CONFIG}s",
+    verbs=("GET",),
+    route=_CONFIGS_ROUTE,
+    messages=Messages(f"List{_CONFIG}sRequest", f"List{_CONFIG}sResponse"),
+    old_method="tasks/pushNotificationConfig/list",
+    old_messages=Messages(f"List{_CONFIG}Params", f"{_CONFIG}[]"),
+    old_proto_messages=Messages(f"List{_CONFIG}Request", f"List{_CONFIG}Response"),
+    old_grpc_names=(f"List{_CONFIG}", "ListTaskPushNotification"),
+    capability="pushNotifications",
+)
+GET_PUSH_CONFIG = Operation(
+    name=f"Get{_CONFIG}",
+    verbs=("GET",),
+    route=_CONFIGS_ROUTE + "/{id}",
+    messages=Messages(f"Get{_CONFIG}Request", _CONFIG),
+    old_method="tasks/pushNotificationConfig/get",
+    old_messages=Messages(f"Get{_CONFIG}Params", _CONFIG),
+    old_proto_messages=Messages("PushConfigRequest", _CONFIG),
+    old_grpc_names=("GetTaskPushNotification",),
+    capability="pushNotifications",
+)
+DELETE_PUSH_CONFIG = Operation(
+    name=f"Delete{_CONFIG}",
+    verbs=("DELETE",),
+    route=_CONFIGS_ROUTE + "/{id}",
+    messages=Messages(request=f"Delete{_CONFIG}Request"),
+    old_method="tasks/pushNotificationConfig/delete",
+    old_messages=Messages(request=f"Delete{_CONFIG}Params"),
+    old_proto_messages=Messages(request="PushConfigRequest"),
+    old_grpc_names=("DeleteTaskPushNotification",),
+    capability="pushNotifications",
+)
+GET_EXTENDED_CARD = Operation(
+    name="GetExtendedAgentCard",
+    verbs=("GET",),
+    route="/extendedAgentCard",
+    messages=Messages("GetExtendedAgentCardRequest", "AgentCard"),
+    old_method="agent/getAuthenticatedExtendedCard",
+    old_messages=Messages(response="AgentCard"),
+    old_proto_messages=Messages(response="AgentCard"),
+    old_grpc_names=("GetAgentCard",),
+    capability="extendedAgentCard",
+)
+GET_TASK = Operation(
+    name="GetTask",
+    verbs=("GET",),
+    route="/tasks/{id}",
+    messages=Messages("GetTaskRequest", "Task"),
+    old_method="tasks/get",
+    old_messages=Messages("TaskQueryParams", "Task"),
+    old_proto_messages=Messages("TaskRequest", "Task"),
+)
+LIST_TASKS = Operation(
+    name="ListTasks",
+    verbs=("GET",),
+    route="/tasks",
+    messages=Messages("ListTasksRequest", "ListTasksResponse"),
+    old_method="tasks/list",  # 0.3 makes it optional, and defines no messages for it.
+    old_messages=Messages(),
+    old_proto_messages=Messages(),
+    old_grpc_names=("ListTask",),
+)
+
+OPERATIONS = (
+    SEND_MESSAGE,
+    SEND_STREAMING_MESSAGE,
+    CANCEL_TASK,
+    SUBSCRIBE_TO_TASK,
+    CREATE_PUSH_CONFIG,
+    LIST_PUSH_CONFIGS,
+    GET_PUSH_CONFIG,
+    DELETE_PUSH_CONFIG,
+    GET_EXTENDED_CARD,
+    GET_TASK,
+    LIST_TASKS,
+)
+"""A path belongs to the first of these whose route it matches."""
+
 BY_NAME = {operation.name: operation for operation in OPERATIONS}
-BY_OLD_METHOD = {operation.old_method: operation for operation in OPERATIONS if operation.old_method}
-RETIRED_METHODS = {
-    "tasks/send": "SendMessage",
-    "tasks/sendSubscribe": "SendStreamingMessage",
-    "tasks/pushNotification/set": f"Create{_CONFIG}",
-    "tasks/pushNotification/get": f"Get{_CONFIG}",
-    "tasks/list": "ListTasks",
+BY_OLD_METHOD = {operation.old_method: operation for operation in OPERATIONS}
+BY_OLD_GRPC_NAME = {name: operation for operation in OPERATIONS for name in operation.old_grpc_names}
+BY_RETIRED_METHOD = {
+    "tasks/send": SEND_MESSAGE,
+    "tasks/sendSubscribe": SEND_STREAMING_MESSAGE,
+    "tasks/pushNotification/set": CREATE_PUSH_CONFIG,
+    "tasks/pushNotification/get": GET_PUSH_CONFIG,
 }
+"""The methods of 0.1, with the operations that replaced them."""
+
+OLD_PATH_PREFIX = "/v1"
+OLD_CARD_ROUTE = "/card"
 
 
 class Route(NamedTuple):
-    """A REST URL, split into the interface's part, the operation and the path's parameters."""
+    """An HTTP+JSON URL, split into the interface's part and the operation's."""
 
     base: str
-    operation: Operation
+    operations: tuple[Operation, ...]
+    """Those that have this path. The verb tells them apart."""
     parameters: dict[str, str]
 
 
+@cache
+def _route_patterns() -> list[tuple[re.Pattern[str], tuple[Operation, ...]]]:
+    patterns = []
+    for path in dict.fromkeys(operation.route for operation in OPERATIONS):
+        pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]{1,2048})", path)
+        if path == GET_EXTENDED_CARD.route:
+            pattern += f"|(?<={OLD_PATH_PREFIX}){OLD_CARD_ROUTE}"
+        operations = tuple(operation for operation in OPERATIONS if operation.route == path)
+        patterns.append((re.compile(f"(?:{pattern})$"), operations))
+    return patterns
+
+
 @lru_cache(maxsize=256)
-def route(verb: str, url: str) -> Route | None:
-    """The operation of a URL without its query. Where no operation has that verb, the first with that path."""
-    found: list[Route] = []
-    url = re.sub(r"(?i)%3A", ":", url).rstrip("/")
-    for operation in OPERATIONS:
-        pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]{1,2048})", operation.route)
-        if operation.response == "AgentCard":
-            pattern += "|(?<=/v1)/card"  # As 0.3 has it.
-        match = re.search(f"(?:{pattern})$", url)
-        if match and (not found or found[0].operation.route == operation.route):
-            found.append(Route(url[: match.start()], operation, match.groupdict()))
-    return next((one for one in found if verb in one.operation.verbs.split()), found[0] if found else None)
-
-
-class ErrorType(NamedTuple):
-    name: str
-    code: int
-    grpc: str
-    http: int
-
-    @property
-    def reason(self) -> str:
-        """Its name in a google.rpc.ErrorInfo."""
-        return re.sub(r"(?<=.)([A-Z])", r"_\1", self.name.removesuffix("Error")).upper()
-
-    @property
-    def is_a2a(self) -> bool:
-        """Whether A2A defines it, and not JSON-RPC."""
-        return self.code > -32100
-
-
-ERRORS = (
-    TASK_NOT_FOUND := ErrorType("TaskNotFoundError", -32001, "NOT_FOUND", 404),
-    NOT_CANCELABLE := ErrorType("TaskNotCancelableError", -32002, "FAILED_PRECONDITION", 400),
-    NO_PUSH := ErrorType("PushNotificationNotSupportedError", -32003, "FAILED_PRECONDITION", 400),
-    UNSUPPORTED := ErrorType("UnsupportedOperationError", -32004, "FAILED_PRECONDITION", 400),
-    BAD_CONTENT_TYPE := ErrorType("ContentTypeNotSupportedError", -32005, "INVALID_ARGUMENT", 400),
-    BAD_REPLY := ErrorType("InvalidAgentResponseError", -32006, "INTERNAL", 500),
-    ErrorType("ExtendedAgentCardNotConfiguredError", -32007, "FAILED_PRECONDITION", 400),
-    NEEDS_EXTENSION := ErrorType("ExtensionSupportRequiredError", -32008, "FAILED_PRECONDITION", 400),
-    BAD_VERSION := ErrorType("VersionNotSupportedError", -32009, "FAILED_PRECONDITION", 400),
-    BAD_PARAMS := ErrorType("InvalidParamsError", -32602, "INVALID_ARGUMENT", 400),
-    BAD_REQUEST := ErrorType("InvalidRequestError", -32600, "INVALID_ARGUMENT", 400),
-    NO_METHOD := ErrorType("MethodNotFoundError", -32601, "UNIMPLEMENTED", 404),
-    ErrorType("InternalError", -32603, "INTERNAL", 500),
-    ErrorType("JSONParseError", -32700, "INVALID_ARGUMENT", 400),
-)
-ERROR_DOMAIN = "a2a-protocol.org"
-GRPC_STATUSES = (
-    *("OK", "CANCELLED", "UNKNOWN", "INVALID_ARGUMENT", "DEADLINE_EXCEEDED", "NOT_FOUND", "ALREADY_EXISTS"),
-    *("PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION", "ABORTED", "OUT_OF_RANGE", "UNIMPLEMENTED"),
-    *("INTERNAL", "UNAVAILABLE", "DATA_LOSS", "UNAUTHENTICATED"),
-)
-REFUSALS = {"streaming": UNSUPPORTED, "pushNotifications": NO_PUSH, "extendedAgentCard": UNSUPPORTED}  # §3.3.4
+def find_route(url: str) -> Route | None:
+    """The route of a URL that has no query."""
+    url = url.replace("%3A", ":").replace("%3a", ":").rstrip("/")
+    for pattern, operations in _route_patterns():
+        if match := pattern.search(url):
+            return Route(base=url[: match.start()], operations=operations, parameters=match.groupdict())
+    return None

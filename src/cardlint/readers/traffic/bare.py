@@ -1,60 +1,110 @@
-"""Fixtures that keep bodies alone: one object, a stream's events, or a log of JSON-RPC messages."""
+"""Fixtures that keep bodies alone: one object, a stream's events, or a log of requests and what answered them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardlint.model.traffic import Exchange, Side
 from cardlint.model.values import MISSING, Json, Node
 from cardlint.readers.traffic import objects
-from cardlint.readers.traffic.calls import is_rpc_request, is_rpc_response
+from cardlint.readers.traffic.signs import SAMPLE_SIZE
+from cardlint.syntax.lazy import item_nodes, mapped
 
 
 def read_bare(root: Node, is_stream: bool) -> list[Exchange]:
+    """`is_stream` says that the file's format is a stream's, whatever its values are."""
     if not isinstance(root.value, list):
         return [_alone(root)]
-    items = root.items()
-    if any(is_rpc_request(item.value) for item in items):
-        return _conversation(items)
-    if is_stream or _is_stream([item.value for item in items if item.value is not MISSING]):
-        return [Exchange(None, Side(root.path, events=items))]
-    return [_alone(item) for item in items if item.value is not MISSING]
+    items = item_nodes(root)
+    values = root.value[:SAMPLE_SIZE] if is_stream else root.value
+    if any(map(objects.is_rpc_request, values)):
+        return _read_log(items)
+    sample = list(root.value[:SAMPLE_SIZE])
+    if not is_stream and len(sample) > 1 and objects.definition_of(sample[0]) == "SendMessageRequest":
+        return _read_log(items)
+    if is_stream or _are_events(sample):
+        return [Exchange(request=None, response=Side(root.path, events=items))]
+    indexes = [index for index, value in enumerate(root.value) if value is not MISSING]
+    return mapped(indexes, lambda index: _alone(items[index]), like=items)
+
+
+def _is_request(value: Json) -> bool:
+    definition = objects.definition_of(value)
+    is_from_client = definition == "Message" and objects.role_of(value) != "agent"
+    return is_from_client or definition == "SendMessageRequest" or objects.is_rpc_request(value)
 
 
 def _alone(node: Node) -> Exchange:
-    value = node.value
-    definition = objects.definition_of(value)
-    is_sent = definition == "SendMessageRequest" or (definition == "Message" and objects.inner_role(value) != "agent")
     side = Side(node.path, body=node)
-    return Exchange(side) if is_sent or is_rpc_request(value) else Exchange(None, side)
+    return Exchange(request=side) if _is_request(node.value) else Exchange(request=None, response=side)
 
 
-def _is_stream(values: list[Json]) -> bool:
+def _are_events(values: Sequence[Json]) -> bool:
     """Events are one stream. Tasks or messages side by side, or replies to several requests, are only a list."""
-    ids = {repr(value.get("id")) for value in values if is_rpc_response(value)}
-    results = [value.get("result") if is_rpc_response(value) else value for value in values]
+    results = [objects.without_envelope(value) for value in values if value is not MISSING]
     if any(map(_is_update, results)):
         return True
-    return len(ids) <= 1 and bool(results) and all(map(objects.wrapper_key, results))
+    reply_ids = {repr(value.get("id")) for value in values if objects.is_rpc_response(value)}
+    return len(reply_ids) <= 1 and bool(results) and objects.wrapper_key(results[0]) is not None
 
 
 def _is_update(value: Json) -> bool:
-    """Wrapped as in 1.0, or bare as in 0.3."""
-    return (objects.wrapper_key(value) or objects.definition_of(value) or "").endswith(("Update", "UpdateEvent"))
+    """Bare as in 0.3, or under one key as in 1.0, even if that key is the wrong one."""
+    if isinstance(value, dict) and len(value) == 1:
+        (inner,) = value.values()
+        wrapped = objects.WRAPPERS.get(objects.wrapper_key(value) or "")
+        return wrapped in objects.UPDATES or objects.definition_of(inner) in objects.UPDATES
+    return objects.definition_of(value) in objects.UPDATES
 
 
-def _conversation(items: list[Node]) -> list[Exchange]:
-    """Gives each response to the latest request with its id; one with an unknown id, to the last request."""
-    calls: list[tuple[Node | None, list[Node]]] = []
-    by_id: dict[str, list[Node]] = {}
-    for item in items:
-        if is_rpc_request(item.value):
-            calls.append((item, []))
-            by_id[repr(item.value.get("id"))] = calls[-1][1]
-        elif is_rpc_response(item.value):
-            if not calls:
-                calls.append((None, []))
-            by_id.get(repr(item.value.get("id")), calls[-1][1]).append(item)
-    exchanges = []
-    for request, replies in calls:
-        response = Side(replies[0].path, body=replies[0]) if replies else None
-        if len(replies) > 1:
-            response = Side(replies[0].path, events=replies)
-        exchanges.append(Exchange(Side(request.path, body=request) if request else None, response))
-    return exchanges
+class _Group(NamedTuple):
+    """The indexes of the items that make one exchange."""
+
+    request: int | None
+    replies: list[int]
+
+
+def _read_log(items: Sequence[Node]) -> list[Exchange]:
+    """A JSON-RPC response goes to the latest request with its id, or else to the last request.
+
+    A run of values with no envelope is a reply of its own, since a client may log its events unwrapped.
+    """
+    groups: list[_Group] = []
+    by_id: dict[str, _Group] = {}
+    last_call: _Group | None = None
+    bare_run: _Group | None = None
+    for index, (value, _) in enumerate(items):
+        if objects.is_rpc_request(value):
+            last_call = by_id[repr(value.get("id"))] = _Group(request=index, replies=[])
+            groups.append(last_call)
+            bare_run = None
+        elif objects.is_rpc_response(value):
+            if last_call is None:
+                last_call = _Group(request=None, replies=[])
+                groups.append(last_call)
+            by_id.get(repr(value.get("id")), last_call).replies.append(index)
+        elif _is_request(value):
+            groups.append(_Group(request=index, replies=[]))
+            bare_run = None
+        elif value is MISSING:
+            if groups:
+                groups[-1].replies.append(index)
+        elif bare_run and (_is_update(value) or _are_events([items[bare_run.replies[0]].value])):
+            bare_run.replies.append(index)
+        else:
+            bare_run = _Group(request=None, replies=[index])
+            groups.append(bare_run)
+    return mapped(groups, lambda group: _exchange(group, items), like=items)
+
+
+def _exchange(group: _Group, items: Sequence[Node]) -> Exchange:
+    request = None
+    if group.request is not None:
+        node = items[group.request]
+        request = Side(node.path, body=node)
+    if not group.replies:
+        return Exchange(request)
+    first = items[group.replies[0]]
+    is_one_reply = len(group.replies) == 1 and not (request is None and _is_update(first.value))
+    if is_one_reply:
+        return Exchange(request, Side(first.path, body=first))
+    return Exchange(request, Side(first.path, events=mapped(group.replies, items.__getitem__, like=items)))

@@ -1,195 +1,223 @@
-"""Works out which exchanges are A2A calls, and for each its operation, binding and dialect."""
+"""Works out which exchanges of a fixture are A2A traffic.
+
+Most say so themselves. The others are told by their neighbours: any service may have a /tasks, and it is A2A's when
+another call to the same place is.
+"""
 
 import re
-from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
+from collections.abc import Sequence
 
 from cardlint.model.traffic import Exchange, Side
-from cardlint.model.values import Json, Node, Path
-from cardlint.model.wording import closest, fold
+from cardlint.model.values import value_at
 from cardlint.readers import recognise
-from cardlint.readers.traffic import objects
+from cardlint.readers.traffic import bindings, objects, signs
+from cardlint.readers.traffic.call import Call
 from cardlint.spec import operations, terms
-from cardlint.spec.operations import Operation
+from cardlint.syntax.lazy import LazyList, mapped
 
-_GRPC_PATH = r"/[\w.]*A2AService/(\w+)$"
+__all__ = ["Call", "could_be_call", "identify"]
 
-
-class Call(NamedTuple):
-    """An A2A exchange. Bare objects have no operation, and often no binding.
-
-    `named_by` is where the fixture names the operation. `base` is the part of the URL that must be an
-    interface's; `url_values` are the parameters that the rest of the URL carries.
-    """
-
-    request: Side | None
-    response: Side | None
-    named_by: Path
-    operation: Operation | None = None
-    binding: str = ""
-    is_old: bool = False
-    base: str | None = None
-    url_values: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def version(self) -> Node | None:
-        """The A2A-Version of the request, from its header or its query (§3.6.1)."""
-        return _version(self.request) if self.request else None
-
-
-def is_rpc_request(value: Json) -> bool:
-    if not isinstance(value, dict) or is_rpc_response(value):
-        return False
-    return ("method" in value and ("jsonrpc" in value or "params" in value)) or {"jsonrpc", "params"} <= value.keys()
-
-
-def is_rpc_response(value: Json) -> bool:
-    if not isinstance(value, dict) or "method" in value:
-        return False
-    has_outcome = "result" in value or "error" in value
-    return ("jsonrpc" in value and "params" not in value) or (has_outcome and "id" in value and len(value) == 2)
-
-
-def _query(request: Side) -> list[tuple[str, str]]:
-    url = request.url.value if request.url else ""
-    return parse_qsl(url.partition("#")[0].partition("?")[2], keep_blank_values=True) if "?" in url else []
-
-
-def _version(request: Side) -> Node | None:
-    in_query = (value for name, value in _query(request) if name.lower() == "a2a-version")
-    return request.header("a2a-version") or next((Node(v, request.url.path) for v in in_query if request.url), None)
-
-
-def _location(request: Side) -> str | None:
-    return request.url.value.partition("#")[0].partition("?")[0] if request.url else None
-
-
-def _route(request: Side) -> operations.Route | None:
-    location = _location(request)
-    return operations.route(request.method.value.upper() if request.method else "", location) if location else None
-
-
-def _speaks_a2a(request: Side) -> bool:
-    """Evidence that needs no method name."""
-    named = any("a2a-" in name or "/a2a+json" in node.value for name, node in request.headers or ())
-    if named or _version(request) or any(value.startswith("TASK_STATE_") for _, value in _query(request)):
-        return True
-    body = request.body.value if request.body else None
-    if isinstance(body, str):
-        return not request.is_whole and recognise.mentions_traffic(body)
-    return objects.definition_of(Node(body, ()).get("params").value if is_rpc_request(body) else body) is not None
+_PREFLIGHT_VERBS = ("OPTIONS", "HEAD")
+_CARD_ADDRESS = "/.well-known/agent-card.json"
+_ANY_CARD_ADDRESS = r"(?i)(?:agent[-_.]?card[\w.-]*|agent\.json|card\.json)/?$"
+_COMMON_OPERATIONS = (operations.GET_TASK, operations.LIST_TASKS, operations.CANCEL_TASK)
+_EVENTS = (*objects.UPDATES, "Task", "StreamResponse", "SendMessageResponse")
 
 
 def could_be_call(request: Side) -> bool:
-    """Whether a request is worth reading further. A fetch of the public card is discovery, not a call."""
-    if "/.well-known/" in (_location(request) or ""):
+    """Whether a request's response is worth reading. `identify` has the last word."""
+    verb = signs.verb_of(request)
+    if verb in _PREFLIGHT_VERBS:
         return False
-    if request.body and is_rpc_request(request.body.value):
-        return _rpc_call(Exchange(request), request.body) is not None
-    is_grpc = request.method is not None and request.method.value.rpartition("/")[2] in operations.BY_NAME
-    return is_grpc or _route(request) is not None or _speaks_a2a(request)
+    if request.body or not request.is_whole or bindings.has_grpc_path(request) or bindings.has_grpc_name(request):
+        return True
+    location = signs.location_of(request) or ""
+    if operations.find_route(location) or signs.has_a2a_header(request) or re.search(_ANY_CARD_ADDRESS, location):
+        return True
+    return any(word in location.lower() for word in ("task", "message"))
 
 
-def identify(exchanges: list[Exchange]) -> list[Call]:
-    found = [_identify(exchange) for exchange in exchanges]
-    # Any service may have a /tasks. It is A2A's when something else at the same base is.
-    bases = {call.base for call, is_certain in found if call and is_certain and call.binding == terms.REST}
-    return [call for call, is_certain in found if call and (is_certain or call.base in bases)]
+def identify(exchanges: Sequence[Exchange]) -> list[Call]:
+    """The calls, in order. A lazy list of exchanges gives a lazy list of calls."""
+    neighbours = _Neighbours()
+    kept: dict[int, Call] = {}
+    plain: set[int] = set()
+    for index, exchange in enumerate(exchanges):
+        if call := _plain_call(exchange):
+            neighbours.add(call)
+            plain.add(index)
+            if not isinstance(exchanges, LazyList):
+                kept[index] = call
+
+    def call_at(index: int) -> Call:
+        call = kept.get(index) or _plain_call(exchanges[index]) or neighbours.explain(exchanges[index])
+        assert call is not None
+        return call
+
+    indexes = [index for index in range(len(exchanges)) if index in plain or neighbours.explain(exchanges[index])]
+    return mapped(indexes, call_at, like=exchanges)
 
 
-def _identify(exchange: Exchange) -> tuple[Call | None, bool]:
+def _plain_call(exchange: Exchange) -> Call | None:
+    """The call, if the exchange alone shows that it is one."""
     request, response, binding = exchange
     if request is None:
-        return _reply_alone(response) if response else None, True
-    body = request.body or Node(None, request.path)
-    if is_rpc_request(body.value):
-        return _rpc_call(exchange, body), True
-    location = _location(request)
-    in_path = re.search(_GRPC_PATH, location) if location and "A2AService/" in location else None
-    name = in_path[1] if in_path else request.method.value.rpartition("/")[2] if request.method else ""
-    if binding == terms.GRPC or in_path or name in operations.BY_NAME:
-        base = location[: in_path.start()] if location and in_path else location
-        named_by = request.url.path if in_path and request.url else (*request.path, "method")
-        call = Call(request, response, named_by, operations.BY_NAME.get(name), terms.GRPC, base=base)
-        return call, bool(binding or in_path) or _speaks_a2a(request) or _replies_a2a(response)
-    route = _route(request)
-    if route and request.url:
-        values = (*((key, unquote(value)) for key, value in route.parameters.items()), *_query(request))
-        is_old = _is_old_rest(request, route)
-        base = route.base.removesuffix("/v1") if is_old else route.base
-        operation = route.operation
-        is_distinct = operation.name not in ("GetTask", "ListTasks", "CancelTask") and "/card" not in (location or "")
-        is_certain = is_distinct or bool(binding) or _speaks_a2a(request) or _replies_a2a(response)
-        # With a wrong verb, a path that two operations share does not say what a success should hold.
-        is_guess = len(operation.namesakes) > 1 and name and name.upper() not in operation.verbs.split()
-        if is_guess and response and response.status and str(response.status.value).startswith("2"):
-            response = None
-        return Call(request, response, request.url.path, operation, terms.REST, is_old, base, values), is_certain
-    if not request.body or not _speaks_a2a(request):
-        return None, False
-    definition = objects.definition_of(body.value)
-    if definition == "SendMessageRequest" and request.url and not terms.is_variable(request.url.value.split("/")[-1]):
-        return Call(request, response, request.url.path, binding=terms.REST), True
-    # An object alone, a body that does not parse, or an event on its way to a webhook, whose reply is not A2A's.
-    call = Call(
-        request, response if _replies_a2a(response) else None, body.path, is_old=objects.is_old_object(body.value)
-    )
-    return call, definition is not None or not request.is_whole
-
-
-def _is_old_rest(request: Side, route: operations.Route) -> bool:
-    """0.3 has /v1 before every path, but so may a 1.0 interface's own URL. The body and the header decide first."""
-    body, version = request.body.value if request.body else None, _version(request)
-    if objects.is_old_object(body):
-        return True
-    if version and version.value and not terms.is_old(version.value):
-        return False
-    return route.base.endswith("/v1") and not isinstance(Node(body, ()).get("message").get("parts").value, list)
-
-
-def _rpc_call(exchange: Exchange, body: Node) -> Call | None:
-    request, response, _ = exchange
-    assert request is not None
-    method, params = body.get("method"), body.get("params")
-    name = method.value if isinstance(method.value, str) else ""
-    operation = operations.BY_NAME.get(name) or operations.BY_OLD_METHOD.get(name)
-    # MCP has tasks/get and tasks/cancel too, and calls their parameter taskId.
-    is_mcp = name.startswith("tasks/") and name.count("/") == 1 and params.get("taskId").value is not None
-    if (not operation or is_mcp) and not _speaks_a2a(request) and not _replies_a2a(response):
-        is_near = name[:1].isupper() and closest(name, tuple(operations.BY_NAME)) and "Task" in name
-        if is_mcp or not (
-            is_near or name in list(operations.RETIRED_METHODS)[:-1] or fold(name) == "getextendedagentcard"
-        ):
-            return None
-    is_old = name in operations.BY_OLD_METHOD
-    return Call(request, response, method.path, operation, terms.JSONRPC, is_old, _location(request))
-
-
-def _content(node: Node) -> Json:
-    return node.value.get("result") if is_rpc_response(node.value) else node.value
-
-
-def _is_a2a_error(value: Json) -> bool:
-    """Other protocols use the same codes, so an error alone is ours only when nothing in it is foreign."""
-    error = Node(value, ()).get("error")
-    details = [*error.get("data").items(), *error.get("details").items()]
-    if any(detail.get("domain").value == operations.ERROR_DOMAIN for detail in details):
-        return True
-    codes = [known.code for known in operations.ERRORS if known.is_a2a]
-    return is_rpc_response(value) and error.get("code").value in codes and error.get("data").value is None
-
-
-def _replies_a2a(response: Side | None) -> bool:
-    payloads = response.payloads[:50] if response else ()
-    return any(objects.definition_of(_content(node)) or recognise.is_card(_content(node)) for node in payloads)
-
-
-def _reply_alone(response: Side) -> Call | None:
-    first = response.payloads[:50]
-    if not _replies_a2a(response) and not any(_is_a2a_error(node.value) for node in first):
+        return _response_alone(response) if response else None
+    if signs.verb_of(request) in _PREFLIGHT_VERBS:
         return None
-    if recognise.is_card(first[0].value):
+    body = signs.body_of(request)
+    if objects.is_rpc_request(body):
+        call = bindings.rpc_call(request, response)
+        return call if binding == terms.JSONRPC or _is_a2a_rpc(call, request) else None
+    if isinstance(body, list) and _is_a2a_batch(request):
+        return bindings.rpc_call(request, response)
+    if binding == terms.GRPC or bindings.has_grpc_path(request):
+        return bindings.grpc_call(request, response)
+    if bindings.has_grpc_name(request):
+        return bindings.grpc_call(request, response) if signs.shows_a2a(request, response) else None
+    location = signs.location_of(request)
+    if location is None:
+        return _object_alone(request, response) if signs.has_a2a_body(request) else None
+    if route := operations.find_route(location):
+        is_common = route.operations[0] in _COMMON_OPERATIONS or location.endswith(operations.OLD_CARD_ROUTE)
+        is_ours = not is_common or binding or signs.shows_a2a(request, response)
+        return bindings.rest_call(request, response, route) if is_ours else None
+    serves_a_card = response is not None and response.body is not None and recognise.is_card(response.body.value)
+    if signs.verb_of(request) in ("GET", "") and (serves_a_card or location.endswith(_CARD_ADDRESS)):
+        return _card_fetch(request, response)
+    return None
+
+
+def _is_a2a_rpc(call: Call, request: Side) -> bool:
+    """MCP has tasks/get, tasks/cancel and tasks/list too. It calls their parameter taskId."""
+    parameters = objects.without_envelope(signs.body_of(request))
+    has_task_id = isinstance(parameters, dict) and "taskId" in parameters
+    may_be_mcp = call.name == "tasks/list" or (call.name in ("tasks/get", "tasks/cancel") and has_task_id)
+    if call.operation and not may_be_mcp:
+        return True
+    if signs.shows_a2a(request, call.response):
+        return True
+    return not may_be_mcp and signs.is_method_of_a2a_alone(call.name or "", parameters)
+
+
+def _is_a2a_batch(request: Side) -> bool:
+    items = request.body.items()[: signs.SAMPLE_SIZE] if request.body else []
+    requests = (request._replace(body=item) for item in items if objects.is_rpc_request(item.value))
+    return any(_is_a2a_rpc(bindings.rpc_call(one, None), one) for one in requests)
+
+
+def _card_fetch(request: Side, response: Side | None) -> Call:
+    assert request.url is not None
+    return Call(request, response, named_by=request.url.path, kind="card fetch", base=signs.location_of(request))
+
+
+def _object_alone(request: Side, response: Side | None) -> Call:
+    """A request whose body is all that says what it is."""
+    return Call(
+        request=request,
+        response=response if signs.has_a2a_result(response) else None,
+        named_by=request.body.path if request.body else request.path,
+        is_old=objects.is_old_object(signs.body_of(request)),
+    )
+
+
+def _response_alone(response: Side) -> Call | None:
+    sample = signs.sample_of(response)
+    if not signs.has_a2a_result(response) and not any(map(signs.is_a2a_error, sample)):
+        return None
+    if recognise.is_card(sample[0].value):
         return None  # With no request or envelope, it is an item of some list of cards, and not a reply.
-    binding = terms.JSONRPC if any(is_rpc_response(node.value) for node in first) else ""
-    is_old = any(objects.is_old_object(_content(node)) for node in first)
-    return Call(None, response, first[0].path, binding=binding, is_old=is_old)
+    return Call(
+        request=None,
+        response=response,
+        named_by=sample[0].path,
+        binding=terms.JSONRPC if any(objects.is_rpc_response(node.value) for node in sample) else "",
+        is_old=any(objects.is_old_object(objects.without_envelope(node.value)) for node in sample),
+    )
+
+
+class _Neighbours:
+    """The places that a fixture's plain calls go to. Each maps to whether those calls are 0.3."""
+
+    def __init__(self) -> None:
+        self._has_calls = False
+        self._rpc_urls: dict[str | None, bool] = {}
+        self._rest_bases: dict[str | None, bool] = {}
+        self._webhooks: dict[str, bool] = {}
+
+    def add(self, call: Call) -> None:
+        self._has_calls = True
+        if not call.request or not call.operation:
+            return
+        if call.binding == terms.JSONRPC:
+            self._rpc_urls[call.base] = call.is_old
+        elif call.binding == terms.REST:
+            self._rest_bases[call.base] = call.is_old
+        parameters = objects.without_envelope(signs.body_of(call.request))
+        keys = objects.push_config_keys(parameters)
+        if keys is not None and isinstance(url := value_at(parameters, (*keys, "url")), str):
+            self._webhooks[url.partition("?")[0].rstrip("/")] = call.is_old
+
+    def explain(self, exchange: Exchange) -> Call | None:
+        """The call, for an exchange that is not plainly one."""
+        request, response, _ = exchange
+        if request is None:
+            return self._stray_value(response) if response else None
+        verb, location = signs.verb_of(request), signs.location_of(request)
+        if verb in _PREFLIGHT_VERBS:
+            return None
+        if location and verb != "GET" and location.rstrip("/") in self._webhooks:
+            is_old = self._webhooks[location.rstrip("/")]
+            return _object_alone(request, None)._replace(
+                response=response, kind="push", is_old=is_old, is_registered=True
+            )
+        if self._is_for_rpc(request, response):
+            call = bindings.rpc_call(request, response)
+            return call if call.operation else call._replace(is_old=self._rpc_urls.get(location, call.is_old))
+        if location is None or objects.is_rpc_request(signs.body_of(request)):
+            return None
+        if route := operations.find_route(location):
+            call = bindings.rest_call(request, response, route)
+            return call if call.base in self._rest_bases else None
+        if verb == "GET" and re.search(_ANY_CARD_ADDRESS, location):
+            return _card_fetch(request, response) if self._has_calls and "/.well-known/" in location else None
+        return self._at_another_path(request, response)
+
+    def _stray_value(self, response: Side) -> Call | None:
+        """A value among A2A objects that is none itself. The reply to another protocol's request is no such value."""
+        sample = signs.sample_of(response)
+        if not self._has_calls or not sample or objects.is_rpc_response(sample[0].value):
+            return None
+        return None if recognise.is_card(sample[0].value) else Call(None, response, named_by=sample[0].path)
+
+    def _is_for_rpc(self, request: Side, response: Side | None) -> bool:
+        location, body = signs.location_of(request), signs.body_of(request)
+        if location is None and not (isinstance(body, dict) and _is_near_method(body.get("method"))):
+            return False  # A log of messages may mix protocols, and has no URLs to tell them by.
+        if location in self._rpc_urls and request.body:
+            return True
+        is_answered_as_rpc = any(objects.is_rpc_response(node.value) for node in signs.sample_of(response))
+        mentions_rpc = isinstance(body, str) and "jsonrpc" in body
+        return (is_answered_as_rpc or mentions_rpc) and signs.shows_a2a(request, response)
+
+    def _at_another_path(self, request: Side, response: Side | None) -> Call | None:
+        definition = objects.definition_of(signs.body_of(request))
+        call = bindings.unrouted_rest_call(request, response)
+        if definition == "SendMessageRequest":
+            return call
+        if definition in _EVENTS:
+            return _object_alone(request, None)._replace(response=response, kind="push")
+        if meant := signs.meant_path(call.name or ""):
+            is_beside_calls = any(base and (call.base or "").startswith(base) for base in self._rest_bases)
+            is_distinct = "message:" in meant and signs.shows_a2a(request, response)
+            if is_beside_calls or is_distinct or signs.has_a2a_header(request):
+                return call
+        if signs.has_a2a_body(request):
+            return _object_alone(request, response)
+        if not signs.has_a2a_header(request):
+            return None
+        return call if request.is_whole else _object_alone(request, response)
+
+
+def _is_near_method(method: object) -> bool:
+    return isinstance(method, str) and signs.meant_method(method) is not None

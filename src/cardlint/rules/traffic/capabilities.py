@@ -1,118 +1,149 @@
-"""Whether a card's flags, extensions and modes allow a call."""
+"""Whether a card's flags allow a call, and whether the agent serves what its card offers."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.traffic import Side
-from cardlint.model.values import UsageError
-from cardlint.model.wording import did_you_mean, quote, some
-from cardlint.readers.traffic.calls import Call
-from cardlint.readers.traffic.objects import inner_role
-from cardlint.rules.traffic.payload import Objection, Payload
-from cardlint.spec import terms
-from cardlint.spec.card import Card, Direction
-from cardlint.spec.operations import BAD_CONTENT_TYPE, NEEDS_EXTENSION, REFUSALS
+from cardlint.model.values import Path
+from cardlint.rules.traffic.context import RESPONSE_CHECKS, CallContext, Refusal, RequestFault, refused_call
+from cardlint.rules.traffic.extensions import REQUIRED_EXTENSION
+from cardlint.rules.traffic.webhooks import push_config_of
+from cardlint.spec import errors, operations
 
 UNDECLARED_CAPABILITY = Rule(id="undeclared-capability", level="error", layer="capability", section="§3.3.4")
-REQUIRED_EXTENSION = Rule(id="required-extension", level="error", layer="capability", section="§3.3.4")
-UNSUPPORTED_MEDIA = Rule(id="unsupported-media-type", level="error", layer="capability", section="§3.1.1")
-IMPLIED_MEDIA = Rule(id="implied-media-type", level="warning", layer="capability", section="§3.1.1")
-ACCEPTED_MODES = Rule(id="accepted-output-modes", level="warning", layer="capability", section="§3.2.2")
+CAPABILITY_REFUSED = Rule(id="capability-refused", level="error", layer="capability", section="§3.3.4")
+INTERFACE_NOT_SERVED = Rule(id="interface-not-served", level="error", layer="capability", section="§3.6.2, §8.3.1")
+UNDECLARED_AUTHENTICATION = Rule(id="undeclared-authentication", level="error", layer="capability", section="§7.3")
+
+_NOT_SUPPORTED = (errors.UNSUPPORTED_OPERATION, errors.PUSH_NOT_SUPPORTED, errors.EXTENDED_CARD_NOT_CONFIGURED)
 
 
-class Offer:
-    """What a card offers, or one skill of it, and the name by which findings call that card."""
+class _Use(NamedTuple):
+    """A capability that a request uses."""
 
-    def __init__(self, card: Card, name: str, skill_id: str) -> None:
-        self.card, self.name = card, name
-        skills = [skill for skill in card.skills if skill.get("id") == skill_id] if skill_id else None
-        if skills == []:
-            advice = did_you_mean(skill_id, [skill.get("id", "") for skill in card.skills])
-            raise UsageError(f"The config names the skill {quote(skill_id)}, which {name} does not have.{advice}")
-        self._owner = f"the skill {quote(skill_id)} of {name}" if skill_id else name
-        self._modes = {"input": card.modes("input", skills), "output": card.modes("output", skills)}
+    flag: str
+    path: Path
+    subject: str
+    """What uses it, as the start of a sentence."""
 
-    def check_request(self, call: Call, request: Side, payload: Payload | None) -> Iterator[Objection]:
-        operation = call.operation
-        uses = [(operation.capability, call.named_by, operation.name)] if operation and operation.capability else []
-        configuration = payload.member("", "configuration") if payload else None
-        for key in ("taskPushNotificationConfig", "pushNotificationConfig"):
-            if configuration and key in configuration.value:
-                uses.append(("pushNotifications", configuration.at(key), "A push notification config"))
-        for flag, path, use in uses:
-            if not self.card.provides(flag):
-                message = (
-                    f'{use} needs "{flag}": true in the capabilities of {self.name}. Without it the agent must '
-                    f"return {REFUSALS[flag].name}."
-                )
-                yield Objection(UNDECLARED_CAPABILITY.at(path, message), (REFUSALS[flag],))
-        if call.operation and request.headers is not None:
-            yield from self._check_extensions(call, request)
-        if payload and configuration:
-            found = [*self.check_parts(payload), *self._check_accepted(configuration)]
-            yield from (Objection(finding, (BAD_CONTENT_TYPE,)) for finding in found)
 
-    def _check_extensions(self, call: Call, request: Side) -> Iterator[Objection]:
-        header = request.header("a2a-extensions") or (request.header("x-a2a-extensions") if call.is_old else None)
-        named = [uri.strip() for uri in header.value.split(",")] if header else []
-        required = [extension.get("uri") for extension in self.card.extensions if extension.get("required")]
-        if lacking := [uri for uri in required if uri and uri not in named]:
-            name = "X-A2A-Extensions" if call.is_old else "A2A-Extensions"
+def _uses(context: CallContext) -> Iterator[_Use]:
+    operation = context.operation
+    if operation and operation.capability:
+        yield _Use(flag=operation.capability, path=context.call.named_by, subject=operation.name)
+    if context.message and (config := push_config_of(context)):
+        yield _Use(flag="pushNotifications", path=config.at(), subject="A push notification config")
+
+
+def check_flags(context: CallContext) -> Iterator[RequestFault]:
+    if context.card is None:
+        return
+    for use in _uses(context):
+        if not context.card.card.provides(use.flag):
+            error = errors.REFUSALS[use.flag]
             message = (
-                f"{self.name} requires {some(lacking)}. Name it in the {name} header, or the agent must return "
-                f"{NEEDS_EXTENSION.name}."
+                f'{use.subject} needs "{use.flag}": true in the capabilities of {context.card.name}. Without it the '
+                f"agent must return {error.name}."
             )
-            path = header.path if header else (*request.headers_path, name)
-            yield Objection(REQUIRED_EXTENSION.at(path, message), (NEEDS_EXTENSION,))
+            yield RequestFault(UNDECLARED_CAPABILITY.at(use.path, message), context.right_errors(error))
 
-    def _check_accepted(self, configuration: Payload) -> Iterator[Finding]:
-        listed, offered = configuration.value.get("acceptedOutputModes", ()), self._modes["output"]
-        accepted = {terms.meant_media_type(mode) for mode in listed}
-        if not accepted or not offered or any(map(terms.is_variable, listed)):
+
+def _is_optional(context: CallContext) -> bool:
+    return context.call.is_old and context.operation is operations.LIST_TASKS
+
+
+def _finished_task_explains(context: CallContext) -> bool:
+    """An agent gives UnsupportedOperationError for a task that has ended, and for one that it cannot cancel."""
+    operation = context.operation
+    if operation is operations.CANCEL_TASK:
+        return True
+    if operation is None or not (operation.sends_message or operation is operations.SUBSCRIBE_TO_TASK):
+        return False
+    if context.request is None:
+        return True
+    return bool(context.task_id) and context.task_id not in context.memory.missing_tasks
+
+
+@RESPONSE_CHECKS.check(each=refused_call)
+def check_declared_capability(subject: tuple[CallContext, Refusal]) -> Iterator[Finding]:
+    context, refusal = subject
+    if not context.card or not context.operation or not context.is_allowed_by_card:
+        return
+    flags = [use.flag for use in _uses(context)]
+    if refusal.error is errors.PUSH_NOT_SUPPORTED and "pushNotifications" in flags:
+        flags = ["pushNotifications"]
+    elif refusal.error in _NOT_SUPPORTED:
+        if refusal.error is errors.UNSUPPORTED_OPERATION and _finished_task_explains(context):
             return
-        if not any(terms.is_covered(m, offered) for m in accepted) and not any(
-            terms.is_covered(m, accepted) for m in offered
-        ):
-            message = (
-                f"{self._owner} returns {some(offered)}, and this accepts none of them, so the agent may return "
-                f"{BAD_CONTENT_TYPE.name}. Accept one of those."
-            )
-            yield ACCEPTED_MODES.at(configuration.at("acceptedOutputModes"), message)
-
-    def check_parts(self, payload: Payload, is_reply: bool = False) -> Iterator[Finding]:
-        """The parts of a message, or of what a task produces. A task's history is not what this call carries."""
-        value = payload.value
-        if "parts" in value:
-            is_input = payload.definition == "Message" and not is_reply and inner_role(value) != "agent"
-            yield from self._check_media(payload, "input" if is_input else "output", judge_implied=True)
-        elif "message" in value:
-            yield from self._check_media(payload.member("Message", "message"), "input", judge_implied=True)
-        elif "artifact" in value:
-            yield from self._check_media(payload.member("Artifact", "artifact"), "output", judge_implied=True)
-        for artifact in payload.each("Artifact", "artifacts"):
-            yield from self._check_media(artifact, "output", judge_implied=True)
-        if isinstance(value.get("status"), dict) and "message" in value["status"]:
-            # Any agent may say how it is doing in plain text, whatever it produces.
-            message = payload.member("", "status").member("Message", "message")
-            yield from self._check_media(message, "output", judge_implied=False)
-
-    def _check_media(self, owner: Payload, direction: Direction, judge_implied: bool) -> Iterator[Finding]:
-        modes = self._modes[direction]
-        for index, part in enumerate(owner.value.get("parts", ()) if modes else ()):
-            stated = part.get("mediaType") or part.get("file", {}).get("mimeType")
-            key = "text" if "text" in part else "data" if "data" in part else ""
-            media = terms.meant_media_type(stated) if stated else _IMPLIED.get(key) if judge_implied else None
-            if not media or terms.is_covered(media, modes):
-                continue
-            verb = "takes" if direction == "input" else "returns"
-            start = f"{self._owner} {verb} {some(modes)}, not {quote(media)}"
-            outcome = "the agent must return" if direction == "input" else "this is a"
-            end = f"{outcome} {BAD_CONTENT_TYPE.name}. Use one of those, or add it to the card's {direction} modes."
-            if stated:
-                at = owner.at("parts", index, *(["mediaType"] if "mediaType" in part else ["file", "mimeType"]))
-                yield UNSUPPORTED_MEDIA.at(at, f"{start}, so {end}")
-            else:
-                yield IMPLIED_MEDIA.at(owner.at("parts", index, key), f"{start}, which a {key} part implies, so {end}")
+    elif not (context.operation.capability and context.is_addressed_rightly and _is_missing_operation(refusal)):
+        return
+    if flags:
+        message = (
+            f'{context.card.name} declares "{flags[0]}", and the agent answers {context.operation.name} with '
+            f"{refusal.label}. Support it in the server, or remove the flag from the card."
+        )
+        yield CAPABILITY_REFUSED.at(refusal.path, message)
 
 
-_IMPLIED = {"text": "text/plain", "data": "application/json"}
+def _is_missing_operation(refusal: Refusal) -> bool:
+    """A 405 proves nothing here: the specification has two verbs for subscribing, and servers take either."""
+    return refusal.status == 501 or (refusal.errors == (errors.METHOD_NOT_FOUND,) and refusal.status != 405)
+
+
+@RESPONSE_CHECKS.check(each=refused_call)
+def check_interface_is_served(subject: tuple[CallContext, Refusal]) -> Iterator[Finding]:
+    context, refusal = subject
+    if not (context.card and context.is_allowed_by_card and context.is_addressed_rightly) or _is_optional(context):
+        return
+    if context.interface and (problem := _interface_problem(context, refusal)):
+        offer = f"{context.card.name} offers {context.interface.binding_version}"
+        yield INTERFACE_NOT_SERVED.at(refusal.path, f"{offer}, and {problem}")
+
+
+def _interface_problem(context: CallContext, refusal: Refusal) -> str | None:
+    """The rest of a sentence that says what the agent did, and a sentence that says what to do."""
+    assert context.operation is not None
+    answer = f"answers {context.operation.name} with {refusal.label}"
+    if refusal.is_unrouted and not refusal.errors:
+        return f"its URL {answer}, a redirect, which clients do not follow. Write the final URL in the card."
+    if refusal.error is errors.VERSION_NOT_SUPPORTED:
+        request = context.call.request
+        if request is None or (request.headers is None and not context.call.version):
+            return None  # The fixture does not show which version was asked for.
+        return f"the agent {answer}. Serve that version, or write the one that it speaks in the card."
+    if next(_uses(context), None) and (context.operation.capability or refusal.error in _NOT_SUPPORTED):
+        return None  # What is refused is the capability.
+    if refusal.is_unrouted:
+        return f"its URL {answer}. Serve the interface there, or correct its URL and binding in the card."
+    is_unsupported = refusal.error is errors.UNSUPPORTED_OPERATION or refusal.status == 501
+    if refusal.error is errors.METHOD_NOT_FOUND or (is_unsupported and not _finished_task_explains(context)):
+        return f"the agent {answer}. Serve all of that version, or write the one that it speaks in the card."
+    return None
+
+
+@RESPONSE_CHECKS.check(each=refused_call)
+def check_authentication_is_declared(subject: tuple[CallContext, Refusal]) -> Iterator[Finding]:
+    context, refusal = subject
+    card = context.card
+    if refusal.status != 401 or not card or not (context.is_allowed_by_card and context.is_addressed_rightly):
+        return
+    if not card.card.value.get("securitySchemes"):
+        message = (
+            f"The agent asks for credentials with {refusal.label}, and {card.name} declares no scheme, so clients "
+            'cannot know what to send. Add "securitySchemes" and "securityRequirements" to the card.'
+        )
+        yield UNDECLARED_AUTHENTICATION.at(refusal.path, message)
+
+
+@RESPONSE_CHECKS.check(each=refused_call)
+def check_required_extension_is_declared(subject: tuple[CallContext, Refusal]) -> Iterator[Finding]:
+    context, refusal = subject
+    request, card = context.call.request, context.card
+    if refusal.error is not errors.EXTENSION_REQUIRED or not card or not context.is_allowed_by_card:
+        return
+    if context.operation and request and request.headers is not None:
+        message = (
+            f"The call activates every extension that {card.name} requires, and still gets {refusal.label}. Declare "
+            'the extension that the agent needs in the card, with "required": true.'
+        )
+        yield REQUIRED_EXTENSION.at(refusal.path, message)

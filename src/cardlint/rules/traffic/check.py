@@ -1,44 +1,37 @@
-"""Runs every traffic rule on the calls of one file."""
+"""Runs every traffic rule on the calls of one fixture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from urllib.parse import urljoin
 
-from cardlint.model.document import Document
-from cardlint.model.findings import Finding, Rule
-from cardlint.model.values import value_at
-from cardlint.readers.traffic.calls import Call
+from cardlint.model.document import Document, ReadError
+from cardlint.model.findings import Finding
+from cardlint.model.progress import report_progress
+from cardlint.model.values import Path
+from cardlint.readers.traffic import signs
+from cardlint.readers.traffic.call import Call
 from cardlint.rules import text
 from cardlint.rules.card.check import distinct
 from cardlint.rules.parsing import check_faults
 from cardlint.rules.policy import NOT_CHECKED
+from cardlint.rules.runner import attempt
 from cardlint.rules.settings import CardChoices, NamedCard, RuleSettings
-from cardlint.rules.shape import keys
-from cardlint.rules.traffic import selection
-from cardlint.rules.traffic.capabilities import Offer
-from cardlint.rules.traffic.credentials import check_credentials
-from cardlint.rules.traffic.envelope import Refusal
-from cardlint.rules.traffic.lifecycle import Tasks
-from cardlint.rules.traffic.payload import Objection, Payload, Shapes
-from cardlint.rules.traffic.replies import Reply
-from cardlint.rules.traffic.requests import check_request
-from cardlint.spec import terms
-from cardlint.spec.bundle import SchemaError
-from cardlint.spec.card import Card
-from cardlint.spec.operations import BAD_REPLY, BAD_VERSION, NO_METHOD
+from cardlint.rules.traffic import variables, versions, webhooks
+from cardlint.rules.traffic.agent_card import AgentCard
+from cardlint.rules.traffic.choose_card import CardChooser, public_host_of
+from cardlint.rules.traffic.context import CallContext
+from cardlint.rules.traffic.credentials import SecretFinder
+from cardlint.rules.traffic.memory import Memory
+from cardlint.rules.traffic.one_call import CallChecker
+from cardlint.rules.traffic.selection import Choice, Members, choice_of
+from cardlint.rules.traffic.served_cards import FetchedCards
+from cardlint.rules.traffic.shapes import Shapes
+from cardlint.rules.traffic.transport import CONTENT_TYPE
+from cardlint.spec import errors
+from cardlint.spec.schema import SchemaError
 
-LEGACY_TRAFFIC = Rule(id="legacy-traffic", level="error", layer="traffic", section="§A.2")
-VERSION_FALLBACK = Rule(id="version-fallback", level="error", layer="capability", section="§3.6.3")
-
-_ABOUT_KEYS = (keys.CAMEL_CASE, keys.UNKNOWN_KEY, keys.IGNORED_KEY, text.SECRET, NOT_CHECKED, LEGACY_TRAFFIC)
-
-
-class Pairing(NamedTuple):
-    """A fixture's card, or why it has none. `is_guess` says that only its place in the tree chose the card."""
-
-    card: Card | None
-    name: str = ""
-    is_guess: bool = False
-    problem: str = ""
+_PLAIN_STREAM_SUFFIXES = (".sse", ".jsonl", ".ndjson")
+_PROGRESS_STEP = 100
 
 
 class CheckedTraffic(NamedTuple):
@@ -48,140 +41,149 @@ class CheckedTraffic(NamedTuple):
     cards_used: Sequence[NamedCard]
     schema_errors: Sequence[SchemaError]
     definition: str
+    """That of the first payload."""
     is_0_3: bool
     will_stream: bool
-    choices: Sequence[selection.Choice]
+    choices: Sequence[Choice]
 
 
 def check_traffic(document: Document, cards: CardChoices, settings: RuleSettings) -> CheckedTraffic:
-    named, problem = (cards.named[0], "") if cards.named else cards.nearest()
-    pairing = Pairing(named.card, named.name, not cards.named) if named else Pairing(None, problem=problem)
-    traffic = Traffic(document, pairing, settings)
-    definition, is_0_3 = traffic.shapes.first or ("", settings.checks_as_0_3)
-    return CheckedTraffic(
-        findings=check_faults(document.errors) + traffic.findings,
-        cards_used=[named] if named else [],
-        schema_errors=traffic.shapes.schema_errors,
-        definition=definition,
-        is_0_3=is_0_3,
-        will_stream=traffic.will_stream,
-        choices=traffic.choices,
-    )
+    return _FixtureChecker(document, cards, settings).check()
 
 
-class Traffic:
-    """The findings of one fixture, in the paths of its document, and what the report says beside them."""
+class _FixtureChecker:
+    """Goes over the calls once, and keeps none of them: a long recording is parsed as it is read."""
 
-    def __init__(self, document: Document, pairing: Pairing, options: RuleSettings) -> None:
-        self.shapes = Shapes(options)
-        self.choices: list[selection.Choice] = []
-        self.will_stream = False
-        self._pairing, self._options = pairing, options
-        self._offer = Offer(pairing.card, pairing.name, options.skill) if pairing.card else None
-        self._tasks = Tasks()
-        self._refused: tuple[Call, Payload | None] | None = None
-        found = [finding for call in document.calls for finding in self._check(call)]
-        is_plain = document.name.endswith((".sse", ".jsonl", ".ndjson"))
-        read_bodies = not is_plain or text.needs_a_look(document.syntax.text, is_card=False)
-        found += check_credentials(document.calls, document.variables, pairing.card, read_bodies)
-        said_once: set[str] = set()
-        self.findings = []
-        for finding in distinct(found):
-            if finding.rule in (LEGACY_TRAFFIC, NOT_CHECKED):
-                key = finding.message if finding.rule is NOT_CHECKED else finding.rule.id
-                if key in said_once:
-                    continue
-                said_once.add(key)
-            if finding.rule in _ABOUT_KEYS or not _is_unknown(document, finding):
-                self.findings.append(finding)
+    def __init__(self, document: Document, cards: CardChoices, settings: RuleSettings) -> None:
+        self._document = document
+        self._settings = settings
+        self._shapes = Shapes(settings, has_variables=variables.MARK in document.syntax.text)
+        self._chooser = CardChooser(cards, skill_id=settings.skill, count_hosts=self._count_hosts)
+        self._fetched_cards = FetchedCards(self._chooser, self._shapes, settings)
+        self._memories: dict[tuple[str, str], Memory] = {}
+        self._findings: list[Finding] = []
+        self._choices: list[Choice] = []
+        self._shared_members: dict[Members, Members] = {}
+        self._explained_sides: set[Path] = set()
+        """The requests and responses whose read errors are no findings."""
+        self._will_stream = False
+        self._refused_version: versions.RefusedVersion | None = None
+        self._redirect_target = ""
 
-    def _check(self, call: Call) -> Iterator[Finding]:
-        offer, problem = self._offer, self._pairing.problem
-        if offer and self._pairing.is_guess and selection.calls_someone_else(call, offer.card):
-            problem = f"This calls a host that {offer.name} does not name"
-            offer = None
-        if not offer:
+    def check(self) -> CheckedTraffic:
+        document = self._document
+        is_plain_stream = document.name.endswith(_PLAIN_STREAM_SUFFIXES)
+        reads_bodies = not is_plain_stream or text.needs_a_look(document.syntax.text, is_card=False)
+        secrets = SecretFinder(reads_bodies=reads_bodies)
+        self._findings += secrets.check_variables(document.variables)
+        for index, call in enumerate(document.calls):
+            if index % _PROGRESS_STEP == _PROGRESS_STEP - 1:
+                report_progress(index, len(document.calls))
+            card = self._check_any(call)
+            self._findings += secrets.check_call(call, card)
+        read_errors = [error for error in document.errors if not self._is_explained(error)]
+        return CheckedTraffic(
+            findings=check_faults(read_errors) + _each_said_once(distinct(self._findings)),
+            cards_used=self._chooser.cards_used,
+            schema_errors=self._shapes.schema_errors,
+            definition=self._shapes.first_definition,
+            is_0_3=self._shapes.first_is_old,
+            will_stream=self._will_stream,
+            choices=self._choices,
+        )
+
+    def _count_hosts(self) -> int:
+        return len({public_host_of(call.base) for call in self._document.calls} - {""})
+
+    def _check_any(self, recorded: Call) -> AgentCard | None:
+        """Returns the card that says which of the call's values are API keys."""
+        call = variables.call_with_variables(recorded) if self._shapes.has_variables else recorded
+        if call.kind == "push":
+            self._findings += attempt(webhooks.check_push_payload, call, self._shapes)[0]
+            self._findings += attempt(webhooks.check_push_status, call)[0]
+            return None
+        if call.kind == "card fetch":
+            self._findings += attempt(self._fetched_cards.check, call, recorded.base or "")[0]
+            return self._chooser.card_for(recorded.base).card
+        card, problem = self._chooser.card_for(recorded.base)
+        if card:
+            (call,) = attempt(versions.in_dialect_of_interface, call, card)[0] or [call]
+        else:
             message = f"{problem}, so flags, media types and the choice of interface were not checked."
-            yield NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")
-        is_allowed = not call.is_old or self._options.checks_as_0_3 or bool(offer and offer.card.offers_old)
-        request, objections = (
-            check_request(call, call.request, self.shapes) if call.request and is_allowed else (None, [])
-        )
-        answer = (
-            Reply(call, call.response, self.shapes if is_allowed else Shapes(RuleSettings())) if call.response else None
-        )
-        self.will_stream |= bool(call.operation and call.operation.streams) or bool(answer and answer.is_stream)
-        fallback = list(self._check_fallback(call, request))
-        if not is_allowed:
-            objections = [_legacy(call, offer)] * (not fallback)
-        elif call.request:
-            objections += self._check_against_card(call, request, offer, is_fallback=bool(fallback))
-            objections += self._tasks.check_request(call, request, answer.results if answer else ()) if request else ()
-        refusal = answer.refusal if answer else None
-        self._refused = (call, request) if refusal and refusal.types == (BAD_VERSION,) else None
-        yield from fallback
-        yield from _unanswered(objections, refusal, has_succeeded=bool(answer and answer.results))
-        if answer and is_allowed:
-            for finding in (*answer.findings, *self._tasks.check_results(request, answer.results, answer.is_stream)):
-                is_malformed = finding.rule.level == "error"
-                yield finding._replace(message=f"{finding.message} ({BAD_REPLY.name})") if is_malformed else finding
-            for result in answer.results if offer else ():
-                yield from offer.check_parts(result, is_reply=True) if offer and result else ()
-
-    def _check_against_card(
-        self, call: Call, request: Payload | None, offer: Offer | None, is_fallback: bool
-    ) -> Iterator[Objection]:
-        assert call.request is not None
-        yield from selection.check_version_header(call, call.request)
-        if not offer:
-            return
-        yield from offer.check_request(call, call.request, request)
-        if call.operation and offer.card.interfaces:
-            supports = tuple(binding_version for client in self._options.clients for binding_version in client.supports)
-            choice, objections = selection.check_selection(call, request, offer.card, offer.name, supports)
-            self.choices.append(choice)
-            yield from () if is_fallback else objections
-        elif request:
-            yield from selection.check_bare_tenant(request, offer.card, offer.name)
-
-    def _check_fallback(self, call: Call, request: Payload | None) -> Iterator[Finding]:
-        if not self._refused or not call.operation or call.operation != self._refused[0].operation:
-            return
-        before, now = selection.spoken_version(self._refused[0]), selection.spoken_version(call)
-        # A test may try a version that A2A never had, and then go on to other calls.
-        is_retry = before in terms.VERSIONS or (
-            request and self._refused[1] and request.value == self._refused[1].value
-        )
-        if is_retry and terms.version_order(now) < terms.version_order(before):
-            message = (
-                f"This retries at {now} after {BAD_VERSION.name} for {before}. Hold the call and report the error."
+            self._findings.append(
+                NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")
             )
-            yield VERSION_FALLBACK.at(call.version.path if call.version else call.named_by, message)
+        context = CallContext(call, card=card, memory=self._memory_of(recorded, card), settings=self._settings)
+        self._check_call(context, recorded)
+        return card
+
+    def _memory_of(self, recorded: Call, card: AgentCard | None) -> Memory:
+        """Two agents may use the same task id, so each has a memory of its own."""
+        host = (recorded.base or "").rpartition("://")[2].partition("/")[0]
+        key = (host, card.name if card else "")
+        if key not in self._memories:
+            self._memories[key] = Memory()
+        return self._memories[key]
+
+    def _check_call(self, context: CallContext, recorded: Call) -> None:
+        call = context.call
+        follows_redirect = bool(self._redirect_target) and self._redirect_target == _location(recorded)
+        findings = CallChecker(context, self._shapes).check(
+            after=self._refused_version, follows_redirect=follows_redirect
+        )
+        self._findings += findings
+        self._refused_version = next(iter(attempt(versions.refused_version, context)[0]), None)
+        self._redirect_target = _redirect_target(recorded) if context.refusal else ""
+        for choice in attempt(choice_of, context)[0]:
+            self._choices.append(
+                choice._replace(observed=self._share(choice.observed), headers=self._share(choice.headers))
+            )
+        if call.operation:
+            self._will_stream |= call.operation.streams
+        elif call.response:
+            self._will_stream |= call.response.events is not None
+        if call.request and not call.request.is_whole and _is_refused_as_malformed(context):
+            self._explained_sides.add(call.request.path)
+        if call.response and any(finding.rule is CONTENT_TYPE for finding in findings):
+            self._explained_sides.add(call.response.path)
+
+    def _share(self, members: Members) -> Members:
+        """A long recording repeats the same few values, which need to be kept only once."""
+        return self._shared_members.setdefault(members, members)
+
+    def _is_explained(self, error: ReadError) -> bool:
+        if error.kind != "syntax" or not self._explained_sides:
+            return False
+        return any(error.path[:length] in self._explained_sides for length in range(1, len(error.path) + 1))
 
 
-def _is_unknown(document: Document, finding: Finding) -> bool:
-    """Whether a finding judges a value that holds a variable."""
-    value = value_at(document.value, finding.path)
-    return terms.is_variable(value) and finding.path[-1:] not in (("url",), ("uri",))
+def _is_refused_as_malformed(context: CallContext) -> bool:
+    right_errors = {errors.PARSE_ERROR, *errors.MALFORMED}
+    return context.refusal is not None and not right_errors.isdisjoint(context.refusal.errors)
 
 
-def _legacy(call: Call, offer: Offer | None) -> Objection:
-    reason = f"{offer.name} offers no 0.3 interface" if offer else "no card is known to offer 0.3"
-    advice = (
-        f"{call.operation.name} with A2A-Version: 1.0" if call.operation else 'no "kind", and enums such as ROLE_USER'
-    )
-    message = f'This is 0.3 traffic, and {reason}. Write it as 1.0 ({advice}), or set protocol = "0.3" in the config.'
-    return Objection(LEGACY_TRAFFIC.at(call.named_by, message), (BAD_VERSION, NO_METHOD))
+def _location(recorded: Call) -> str:
+    return (signs.location_of(recorded.request) if recorded.request else None) or ""
 
 
-def _unanswered(objections: Sequence[Objection], refusal: Refusal | None, has_succeeded: bool) -> Iterator[Finding]:
-    """A forbidden request with the prescribed error is a test of the refusal. An agent can give only one error."""
-    is_test = refusal and any(error in refusal.types for objection in objections for error in objection.errors)
-    for finding, errors in objections:
-        is_prescribed = bool(errors) and errors[0].is_a2a and finding.rule.level == "error"
-        if is_test and errors and (errors[0].is_a2a or (refusal and set(errors) & set(refusal.types))):
-            continue
-        if is_prescribed and (refusal or has_succeeded):
-            outcome = f"is refused with {refusal.label} instead" if refusal else "succeeds instead"
-            finding = finding._replace(message=f"{finding.message} The recorded call {outcome}.")
-        yield finding
+def _redirect_target(recorded: Call) -> str:
+    """A client that follows a redirect goes to a URL that is not the card's. That is the redirect's mistake."""
+    header = recorded.response.header("location") if recorded.response else None
+    try:
+        return urljoin(_location(recorded), header.value).partition("?")[0] if header else ""
+    except ValueError:
+        return ""
+
+
+def _each_said_once(findings: Iterable[Finding]) -> list[Finding]:
+    """What holds for a whole fixture is said at its first call only."""
+    said = set()
+    kept = []
+    for finding in findings:
+        if finding.rule in (versions.LEGACY_TRAFFIC, NOT_CHECKED):
+            key = finding.message if finding.rule is NOT_CHECKED else finding.rule.id
+            if key in said:
+                continue
+            said.add(key)
+        kept.append(finding)
+    return kept

@@ -1,33 +1,91 @@
-"""Secrets in fixtures: in headers, URLs, bodies and .http variables."""
+"""Secrets in a fixture: in its variables, URLs, headers and bodies."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import json
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from cardlint.model import secrets
 from cardlint.model.findings import Finding
+from cardlint.model.traffic import Side
 from cardlint.model.values import MISSING, Node
-from cardlint.readers.traffic.calls import Call
+from cardlint.readers.traffic.call import Call
 from cardlint.rules import text
-from cardlint.spec import schemes
-from cardlint.spec.card import Card
+from cardlint.rules.traffic.agent_card import AgentCard
+
+_SHORTEST_SECRET = 8
+_EVENTS_AT_ONCE = 200
+_MOST_REMEMBERED = 1000
+
+KeyNames = set[tuple[str, str]]
 
 
-def check_credentials(
-    calls: Iterable[Call], variables: Sequence[tuple[str, Node]], card: Card | None, read_bodies: bool
-) -> Iterator[Finding]:
-    declared = card.value.get("securitySchemes", {}).values() if card else ()
-    key_names = {scheme.get(schemes.API_KEY, {}).get("name", "").lower() for scheme in declared}
-    reported = []
-    for name, node in variables:
-        for finding in text.check_named_value(name, node, secrets.names_a_credential(name, header=True)):
-            reported.append(node.value)
-            yield finding
-    for side in (side for call in calls for side in (call.request, call.response) if side):
-        for name, node in [*(side.headers or ()), *([("", side.url)] if side.url else ())]:
-            is_credential = secrets.names_a_credential(name, header=True) or (bool(name) and name in key_names)
-            for finding in text.check_named_value(name, node, is_credential) if len(node.value) > 7 else ():
-                # A variable's secret is reported where it is defined, not again at each use.
-                if not any(value in node.value for value in reported):
+class SecretFinder:
+    """Takes calls as they are recorded, with their variables still as text."""
+
+    def __init__(self, *, reads_bodies: bool) -> None:
+        """`reads_bodies` is False when a look at the whole file has shown that no body holds a secret."""
+        self._reads_bodies = reads_bodies
+        self._in_variables: set[str] = set()
+        self._harmless: set[tuple[str, str, AgentCard | None]] = set()
+
+    def check_variables(self, variables: Sequence[tuple[str, Node]]) -> Iterator[Finding]:
+        for name, node in variables:
+            for finding in text.check_named_value(name, node, secrets.names_a_credential(name, header=True)):
+                self._in_variables.update(finding.secret.splitlines())
+                yield finding
+
+    def check_call(self, call: Call, card: AgentCard | None) -> Iterator[Finding]:
+        for side in (call.request, call.response):
+            if side is None:
+                continue
+            for finding in (*self._check_url_and_headers(side, card), *self._check_bodies(side)):
+                # A variable's secret is reported where it is defined, and not again at each use.
+                if not self._comes_from_a_variable(finding.secret):
                     yield finding
-        for node in side.payloads if read_bodies else ():
-            if node.value is not MISSING:
-                yield from text.check_strings(node, is_card=False)
+
+    def _comes_from_a_variable(self, found: str) -> bool:
+        return bool(found) and all(any(known in line for known in self._in_variables) for line in found.splitlines())
+
+    def _check_url_and_headers(self, side: Side, card: AgentCard | None) -> Iterator[Finding]:
+        named_values = [("", side.url)] if side.url else []
+        for name, node in (*named_values, *(side.headers or ())):
+            key = (name, node.value, card)
+            if len(node.value) < _SHORTEST_SECRET or key in self._harmless:
+                continue
+            if finding := _secret_in(name, node, card.api_key_names() if card else set()):
+                yield finding
+            elif len(self._harmless) < _MOST_REMEMBERED:  # A long recording repeats the same few values.
+                self._harmless.add(key)
+
+    def _check_bodies(self, side: Side) -> Iterator[Finding]:
+        payloads = side.payloads if self._reads_bodies else ()
+        for start in range(0, len(payloads), _EVENTS_AT_ONCE):
+            nodes = [node for node in payloads[start : start + _EVENTS_AT_ONCE] if node.value is not MISSING]
+            if text.needs_a_look(json.dumps([node.value for node in nodes], default=str), is_card=False):
+                for node in nodes:
+                    yield from text.check_strings(node, is_card=False)
+
+
+def _secret_in(name: str, node: Node, key_names: KeyNames) -> Finding | None:
+    """`name` is a header's, or empty for a URL. One finding has all the secrets of the value."""
+    is_credential = secrets.names_a_credential(name, header=True) or ("header", name) in key_names
+    finding = next(text.check_named_value(name, node, is_credential), None)
+    own_keys = [value for value in _own_keys(name, node.value, key_names) if secrets.is_credential("", unquote(value))]
+    if not own_keys:
+        return finding
+    finding = finding or text.secret(node.path, "the API key that the card asks for", "")
+    return finding._replace(secret="\n".join(filter(None, [finding.secret, *own_keys, *map(unquote, own_keys)])))
+
+
+def _own_keys(name: str, value: str, key_names: KeyNames) -> Iterator[str]:
+    """The values in a URL's query, or in a cookie header, that stand under the name of one of the card's API keys."""
+    if not name:
+        location, pairs = "query", value.partition("#")[0].partition("?")[2].split("&")
+    elif name in ("cookie", "set-cookie"):
+        location, pairs = "cookie", value.split(";")
+    else:
+        return
+    for pair in pairs:
+        key, _, text_of_key = pair.strip().partition("=")
+        if (location, unquote(key).lower()) in key_names:
+            yield text_of_key

@@ -1,156 +1,161 @@
-"""The order of a stream, and each task's state across the exchanges of one file."""
+"""Each task's ids and state, across all the calls to one agent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.values import Json
+from cardlint.model.values import Path
 from cardlint.model.wording import quote
-from cardlint.readers.traffic.calls import Call
-from cardlint.rules.shape.inspect import instant
-from cardlint.rules.traffic.payload import Objection, Payload
-from cardlint.spec import terms
-from cardlint.spec.operations import BAD_PARAMS, NOT_CANCELABLE, TASK_NOT_FOUND, TERMINAL_STATES, UNSUPPORTED
+from cardlint.rules.traffic.context import CallContext, RequestFault
+from cardlint.rules.traffic.memory import TaskRecord
+from cardlint.rules.traffic.payload import TERMINAL_STATES, Payload, differ, state_of
+from cardlint.rules.traffic.streams import TERMINAL_STATE
+from cardlint.rules.traffic.tasks import TASK_IDENTITY
+from cardlint.spec import errors, operations
 
-STREAM_ORDER = Rule(id="stream-order", level="error", layer="traffic", section="§3.1.2")
-TASK_IDENTITY = Rule(id="task-identity", level="error", layer="traffic", section="§3.4")
-TERMINAL_STATE = Rule(id="terminal-state", level="error", layer="traffic", section="§4.1.3")
-UNKNOWN_ARTIFACT = Rule(id="unknown-artifact", level="warning", layer="traffic", section="§4.2.2")
 FINISHED_TASK = Rule(id="finished-task", level="error", layer="traffic", section="§3.1")
 
-
-def _state(status: Json) -> str:
-    """By its 1.0 name, whichever dialect it is in."""
-    state: str = status.get("state", "")
-    return state if not state.islower() else "TASK_STATE_" + state.upper().replace("-", "_")
+_ABOUT_ONE_TASK = ("Task", "Message", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent")
 
 
-def _differ(left: str, right: str) -> bool:
-    return bool(left and right) and left != right and not terms.is_variable(left) and not terms.is_variable(right)
+def _task_id_path(context: CallContext) -> Path:
+    assert context.request is not None
+    return context.message.at("taskId") if context.message else context.request.at("id")
 
 
-def _task_id(result: Payload) -> tuple[str, str]:
-    """The key that names a result's task, and its value."""
-    key = "id" if result.definition == "Task" else "taskId"
-    return key, result.value.get(key, "")
-
-
-class _Task:
-    def __init__(self) -> None:
-        self.context = ""
-        self.end: Json = None  # The terminal status, once there is one.
-        self.artifacts: set[str] = set()
-
-    def is_before_end(self, status: Json) -> bool:
-        """A recording lists calls as they start, so a call made during a stream stands after that stream's end."""
-        moment, end = instant(status.get("timestamp")), instant(self.end.get("timestamp"))
-        return moment is not None and end is not None and moment < end
-
-
-class Tasks:
-    """What one file has shown of each task so far."""
-
-    def __init__(self) -> None:
-        self._tasks: dict[str, _Task] = {}
-
-    def check_request(self, call: Call, request: Payload, results: Sequence[Payload | None]) -> Iterator[Objection]:
-        name = call.operation.name if call.operation else ""
-        about, key = (request.member("Message", "message"), "taskId") if name.startswith("Send") else (request, "id")
-        known = self._tasks.get(about.value.get(key, ""))
-        if not known or not name.startswith(("Send", "Subscribe", "Cancel")):
-            return
-        if _differ(about.value.get("contextId", ""), known.context):
-            message = f"This task is in the context {quote(known.context)}, so the agent must reject the message."
-            yield Objection(TASK_IDENTITY.at(about.at("contextId"), message), (BAD_PARAMS, UNSUPPORTED, TASK_NOT_FOUND))
-        first = results[0].value.get("status", {}) if results and results[0] else {}
-        if not known.end or known.is_before_end(first) or (name == "CancelTask" and "CANCELED" in _state(known.end)):
-            return
-        error = NOT_CANCELABLE if name == "CancelTask" else UNSUPPORTED
-        message = f"This task is already {_state(known.end)}, so the agent must return {error.name}."
-        yield Objection(FINISHED_TASK.at(about.at(key), message), (error, TASK_NOT_FOUND))
-        if results:
-            known.end = None  # What the agent did next is the same mistake.
-
-    def check_results(
-        self, request: Payload | None, results: Sequence[Payload | None], is_stream: bool
-    ) -> Iterator[Finding]:
-        if is_stream:
-            yield from _check_order(results)
-        task_id, context = _asked_for(request)
-        ended: set[str] = set()
-        for result in results:
-            if result and result.definition == "ListTasksResponse":
-                yield from (
-                    f
-                    for one in result.each("Task", "tasks")
-                    for f in self._observe(one, one.value.get("id", ""), set())
-                )
-            if not result or not result.definition.startswith(("Task", "Message")) or "Push" in result.definition:
-                continue
-            key, own_id = _task_id(result)
-            own_context = result.value.get("contextId", "")
-            if _differ(own_id, task_id):
-                message = f"This is about the task {quote(own_id)}, and the call is about {quote(task_id)}."
-                yield TASK_IDENTITY.at(result.at(key), message)
-            elif _differ(own_context, context):
-                message = f"This is in the context {quote(own_context)}, and the call is in {quote(context)}."
-                yield TASK_IDENTITY.at(result.at("contextId"), message)
-                result = result._replace(value={**result.value, "contextId": ""})
-            task_id, context = task_id or own_id, context or own_context
-            if result.definition != "Message":
-                yield from self._observe(result, task_id, ended)
-
-    def _observe(self, result: Payload, task_id: str, ended: set[str]) -> Iterator[Finding]:
-        """`ended` has the tasks that this very reply has finished."""
-        if not task_id or terms.is_variable(task_id):
-            return
-        value = result.value
-        known = self._tasks.get(task_id) or self._tasks.setdefault(task_id, _Task())
-        if _differ(value.get("contextId", ""), known.context):
-            message = f"This task was in the context {quote(known.context)}, and a task keeps its context."
-            yield TASK_IDENTITY.at(result.at("contextId"), message)
-        known.context = known.context or value.get("contextId", "")
-        if "artifact" in value:
-            name = value["artifact"].get("artifactId", "")
-            if task_id in ended and known.end:
-                message = f"The stream must close at {_state(known.end)}. Send this artifact before that."
-                yield TERMINAL_STATE.at(result.at(), message)
-            elif value.get("append") and name and name not in known.artifacts:
-                message = f'The task has no artifact {quote(name)} to append to. Leave "append" out of its first chunk.'
-                yield UNKNOWN_ARTIFACT.at(result.at("append"), message)
-            known.artifacts.add(name)
-            return
-        known.artifacts.update(artifact.get("artifactId", "") for artifact in value.get("artifacts", ()))
-        status = value.get("status", {})
-        state = _state(status)
-        if known.end and state and state != _state(known.end):
-            if task_id not in ended and known.is_before_end(status):
-                return
-            message = f"The task goes from {_state(known.end)} to {state}, and that state is final. Start a new task."
-            yield TERMINAL_STATE.at(result.at("status", "state"), message)
-            known.end = None
-        if state in TERMINAL_STATES:
-            known.end = known.end or status
-            ended.add(task_id)
-
-
-def _asked_for(request: Payload | None) -> tuple[str, str]:
-    """The task and the context that a request names."""
-    if request is None or "Push" in request.definition or request.definition.startswith("List"):
-        return "", ""
-    message = request.value.get("message")
-    return (message.get("taskId", ""), message.get("contextId", "")) if message else (request.value.get("id", ""), "")
-
-
-def _check_order(results: Sequence[Payload | None]) -> Iterator[Finding]:
-    first, rest = results[0] if results else None, [result for result in results[1:] if result]
-    if first and first.definition == "Message":
-        if rest:
-            yield STREAM_ORDER.at(
-                rest[0].at(), "A stream that opens with a Message ends there. Open with a Task instead."
-            )
+def check_task_is_open(context: CallContext, first_result: Payload | None) -> Iterator[RequestFault]:
+    """For a request that sends to, subscribes to or cancels a task. The first result shows when it was answered."""
+    operation = context.operation
+    acts_on_task = operation in (operations.SUBSCRIBE_TO_TASK, operations.CANCEL_TASK)
+    if operation is None or not (acts_on_task or operation.sends_message) or not context.task_id:
         return
-    if first and first.definition != "Task":
-        yield STREAM_ORDER.at(first.at(), "A stream opens with the Task, or is a single Message. Send the Task first.")
-    for result in rest:
-        if result.definition == "Message":
-            yield STREAM_ORDER.at(result.at(), "A task's stream holds no bare Message. Put it in a status update.")
+    if context.task_id in context.memory.missing_tasks and operation.sends_message and context.succeeded:
+        message = (
+            "The agent has just said that it has no such task, and a client cannot make one by naming it, so the agent "
+            f"must return {errors.TASK_NOT_FOUND.name}."
+        )
+        yield RequestFault(TASK_IDENTITY.at(_task_id_path(context), message), (errors.TASK_NOT_FOUND,))
+    record = context.memory.tasks.get(context.task_id)
+    if record and context.message and differ(context.message.text("contextId"), record.context_id):
+        message = f"This task is in the context {quote(record.context_id)}, so the agent must reject the message."
+        rejections = (*errors.MALFORMED, errors.UNSUPPORTED_OPERATION, errors.TASK_NOT_FOUND)
+        yield RequestFault(TASK_IDENTITY.at(context.message.at("contextId"), message), rejections)
+    if state := _finished_state(context, record, first_result):
+        error = errors.TASK_NOT_CANCELABLE if operation is operations.CANCEL_TASK else errors.UNSUPPORTED_OPERATION
+        # 0.3 names no exact error for a finished task.
+        answer = "refuse the call" if context.call.is_old else f"return {error.name}"
+        right_errors = errors.ERRORS if context.call.is_old else (error, errors.TASK_NOT_FOUND)
+        message = f"This task is already {state}, so the agent must {answer}."
+        yield RequestFault(FINISHED_TASK.at(_task_id_path(context), message), right_errors)
+        if record and context.succeeded:
+            record.end = None  # What the agent did next is the same mistake.
+
+
+def _finished_state(context: CallContext, record: TaskRecord | None, first_result: Payload | None) -> str:
+    """The terminal state that the task had when the request came, if that forbids the request."""
+    is_subscription = context.operation is operations.SUBSCRIBE_TO_TASK
+    if is_subscription and context.call.is_old:
+        return ""  # 0.3 leaves it to the server what a late subscriber gets.
+    first_status = first_result.status if first_result else {}
+    if record is None or not record.end:
+        is_task = first_result is not None and first_result.definition == "Task"
+        opens_finished = is_subscription and is_task and state_of(first_status) in TERMINAL_STATES
+        return state_of(first_status) if opens_finished else ""
+    if context.operation is operations.CANCEL_TASK and record.end_state == "TASK_STATE_CANCELED":
+        return ""  # Cancelling is idempotent.
+    return "" if record.may_precede_end(first_status, opens_subscription=is_subscription) else record.end_state
+
+
+def remember_missing_task(context: CallContext) -> tuple[()]:
+    """An error about a push config may mean that only the config is missing."""
+    operation, refusal = context.operation, context.refusal
+    is_about_task = operation is not None and operation.capability != "pushNotifications"
+    if is_about_task and refusal and refusal.error is errors.TASK_NOT_FOUND and context.task_id:
+        context.memory.missing_tasks.add(context.task_id)
+    return ()
+
+
+class TaskTracker:
+    """Checks the results of one call against its request and the earlier calls, and adds them to the memory."""
+
+    def __init__(self, context: CallContext, *, is_stream: bool) -> None:
+        self._context = context
+        self._memory = context.memory
+        self._is_stream = is_stream
+        self._is_first = True
+        self._task_id = ""
+        self._context_id = ""
+        self._has_ended_task = False
+
+    def check_result(self, result: Payload) -> Iterator[Finding]:
+        if result.definition == "ListTasksResponse":
+            for task in result.each("tasks", "Task"):
+                yield from self._check_state(task, task.task_id)
+        elif result.definition in _ABOUT_ONE_TASK:
+            if self._is_first:
+                self._is_first = False
+                yield from self._start(result)
+            yield from self._check_ids(result)
+
+    def _start(self, result: Payload) -> Iterator[Finding]:
+        context = self._context
+        message = context.message
+        self._task_id = context.task_id
+        self._context_id = message.text("contextId") if message else ""
+        if not message or not context.operation or self._task_id or result.definition != "Task":
+            return
+        earlier = self._memory.tasks.get(result.task_id)
+        # The same message may be sent again, and an agent may then return the task that it started.
+        if earlier and differ(earlier.first_message_id, message.text("messageId")):
+            text = f"An earlier message started a task with the id {quote(result.task_id)}. Give each its own id."
+            yield TASK_IDENTITY.at(result.at("id"), text)
+        record = self._memory.tasks[result.task_id] = TaskRecord()
+        record.first_message_id = message.text("messageId")
+
+    def _check_ids(self, result: Payload) -> Iterator[Finding]:
+        task_id, context_id = result.task_id, result.text("contextId")
+        if differ(task_id, self._task_id):
+            message = f"This is about the task {quote(task_id)}, and the call is about {quote(self._task_id)}."
+            yield TASK_IDENTITY.at(result.at(result.task_id_key), message)
+        elif differ(context_id, self._context_id):
+            message = f"This is in the context {quote(context_id)}, and the call is in {quote(self._context_id)}."
+            yield TASK_IDENTITY.at(result.at("contextId"), message)
+        elif result.definition != "Message":
+            yield from self._check_context(result, self._task_id or task_id)
+        self._task_id = self._task_id or task_id
+        self._context_id = self._context_id or context_id
+        if result.definition in ("Task", "TaskStatusUpdateEvent"):
+            yield from self._check_state(result, self._task_id)
+
+    def _record(self, task_id: str) -> TaskRecord:
+        if task_id not in self._memory.tasks:
+            self._memory.tasks[task_id] = TaskRecord()
+        return self._memory.tasks[task_id]
+
+    def _check_context(self, result: Payload, task_id: str) -> Iterator[Finding]:
+        if not task_id:
+            return
+        record, context_id = self._record(task_id), result.text("contextId")
+        asked_for_it = self._context.message is not None and self._context.message.text("contextId") == context_id
+        if differ(context_id, record.context_id) and not asked_for_it:
+            message = f"This task was in the context {quote(record.context_id)}, and a task keeps its context."
+            yield TASK_IDENTITY.at(result.at("contextId"), message)
+        record.context_id = context_id or record.context_id
+
+    def _check_state(self, result: Payload, task_id: str) -> Iterator[Finding]:
+        if not task_id:
+            return
+        self._memory.missing_tasks.discard(task_id)
+        record, status = self._record(task_id), result.status
+        state = state_of(status)
+        if record.end and state and state != record.end_state:
+            is_subscription = self._context.operation is operations.SUBSCRIBE_TO_TASK
+            if not self._has_ended_task and record.may_precede_end(status, opens_subscription=is_subscription):
+                return
+            message = f"The task goes from {record.end_state} to {state}, and that state is final. Start a new task."
+            yield TERMINAL_STATE.at(result.at("status", "state"), message)
+            record.end = None
+        if state in TERMINAL_STATES:
+            self._has_ended_task = self._is_stream
+            if not record.end:
+                record.end = {"state": state, "timestamp": status.get("timestamp")}
+                record.end_was_streamed = self._is_stream

@@ -1,72 +1,75 @@
-"""One A2A object of a call, checked for shape and ready for the rules that read its content."""
+"""One A2A object of a call, after its shape has been checked, and the words that every dialect shares."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cardlint.model.findings import Finding
-from cardlint.model.values import Json, Node, Object, Path
-from cardlint.rules.settings import RuleSettings
-from cardlint.rules.shape import inspect as shape
-from cardlint.rules.shape import keys
-from cardlint.spec.bundle import SchemaError, pinned, strict
-from cardlint.spec.operations import ErrorType
-from cardlint.spec.spelling import respell
-from cardlint.spec.table import CURRENT, OLD, table
+from cardlint.model.values import Json, Object, Path
+
+TERMINAL_STATES = ("TASK_STATE_COMPLETED", "TASK_STATE_FAILED", "TASK_STATE_CANCELED", "TASK_STATE_REJECTED")
+RUNNING_STATES = ("TASK_STATE_SUBMITTED", "TASK_STATE_WORKING")
 
 
 class Payload(NamedTuple):
-    """`value` is a view: only known keys, in camelCase, with values of the right type."""
+    """A request's parameters, a result, an event, or a member of one of those."""
 
     definition: str
     value: Object
-    resolve: Callable[[Path], Path]
-    inside: Path = ()
+    """A view: only known keys, in camelCase, with values of the right type. Any member may be absent."""
+    path: Path
+    resolve: Callable[[Path], Path] | None = None
+    """Gives the file's path for a path of the view, where the two differ."""
 
     def at(self, *steps: str | int) -> Path:
         """Where a member is, or would be, in the file."""
-        return self.resolve(self.inside + steps)
+        return self.resolve(self.path + steps) if self.resolve else self.path + steps
 
-    def member(self, definition: str, key: str) -> "Payload":
-        return Payload(definition, self.value.get(key, {}), self.resolve, (*self.inside, key))
+    def member(self, key: str, definition: str = "") -> "Payload":
+        """An object under a key. It is empty if it is absent."""
+        return Payload(definition, self.value.get(key, {}), (*self.path, key), self.resolve)
 
-    def each(self, definition: str, key: str) -> Iterator["Payload"]:
+    def each(self, key: str, definition: str = "") -> Iterator["Payload"]:
         for index, item in enumerate(self.value.get(key, ())):
-            yield Payload(definition, item, self.resolve, (*self.inside, key, index))
+            yield Payload(definition, item, (*self.path, key, index), self.resolve)
+
+    def parts(self) -> Iterator["Payload"]:
+        """0.3's ProtoJSON calls a message's parts its content."""
+        return self.each("content" if "content" in self.value else "parts", "Part")
+
+    @property
+    def task_id_key(self) -> str:
+        return "id" if self.definition == "Task" else "taskId"
+
+    @property
+    def task_id(self) -> str:
+        """Of a task, an update or a message."""
+        return self.text(self.task_id_key)
+
+    def text(self, key: str) -> str:
+        found: str = self.value.get(key, "")
+        return found
+
+    @property
+    def status(self) -> Object:
+        found: Object = self.value.get("status", {})
+        return found
 
 
-class Objection(NamedTuple):
-    """A fault in a request, and the errors that an agent may rightly answer it with."""
+def state_of(status: Object) -> str:
+    """A status's state by its 1.0 name, whichever dialect it is in. It is empty if the status has none."""
+    state: str = status.get("state", "")
+    if state.islower():
+        return "TASK_STATE_" + state.upper().replace("-", "_")
+    return "TASK_STATE_CANCELED" if state == "TASK_STATE_CANCELLED" else state
 
-    finding: Finding
-    errors: tuple[ErrorType, ...] = ()
+
+def differ(left: str, right: str) -> bool:
+    """Whether two ids are both given, and are not the same."""
+    return bool(left and right) and left != right
 
 
-class Shapes:
-    """Checks the payloads of one file, and keeps what the report says about the bundle."""
-
-    def __init__(self, options: RuleSettings) -> None:
-        self.options = options
-        self.schema_errors: list[SchemaError] = []
-        self.first: tuple[str, bool] | None = None
-
-    def check(
-        self, node: Node, definition: str, is_old: bool, place: Callable[[Path], Path] | None = None
-    ) -> tuple[Payload, list[Finding]]:
-        """`place` gives the file's path for a path in the value, where that is not simply under the node."""
-        value: Json = node.value
-        place = place or node.path.__add__
-        self.first = self.first or (definition, is_old)
-        version, own = (OLD, None) if is_old else (CURRENT, self.options.bundle)
-        if not is_old and not own and strict().passes(value, definition):
-            return Payload(definition, value, place), []
-        if self.options.wants_schema_errors:
-            errors = (own or pinned(version)).errors(value, definition)
-            self.schema_errors += [error._replace(path=place(error.path)) for error in errors]
-        respelt = respell(value, definition, table(version))
-        view, found = shape.inspect(respelt.value, definition, own, version)
-
-        def resolve(path: Path) -> Path:
-            return place(respelt.origins.resolve(path))
-
-        findings = [slip.moved(place) for slip in keys.check_slips(respelt.slips)]
-        return Payload(definition, view, resolve), findings + [finding.moved(resolve) for finding in found]
+def whole_number(value: Json) -> int | None:
+    """ProtoJSON may write an integer as a string, and a query always does."""
+    try:
+        return int(value)
+    except (TypeError, ValueError, OverflowError):
+        return None

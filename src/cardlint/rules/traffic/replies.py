@@ -1,150 +1,216 @@
-"""The shape of a response: its envelope, its errors, and each result or event."""
+"""Reads a response: its envelope or its error, and the shape of each result or event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cardlint.model.findings import Finding, Rule
+from cardlint.model.progress import report_progress
 from cardlint.model.traffic import Side
 from cardlint.model.values import MISSING, Json, Node
-from cardlint.model.wording import quote
+from cardlint.model.wording import listed, quote
 from cardlint.readers.recognise import is_card
 from cardlint.readers.traffic import objects
-from cardlint.readers.traffic.calls import Call, is_rpc_response
-from cardlint.rules import text
-from cardlint.rules.card import interfaces, leftovers
-from cardlint.rules.card.check import check_card
-from cardlint.rules.traffic import envelope
-from cardlint.rules.traffic.envelope import ENVELOPE, Refusal
-from cardlint.rules.traffic.payload import Payload, Shapes
-from cardlint.rules.traffic.requests import old_rest_note
+from cardlint.rules.policy import NOT_CHECKED
+from cardlint.rules.runner import attempt
+from cardlint.rules.traffic import envelope, error_bodies, served_cards
+from cardlint.rules.traffic.context import CallContext
+from cardlint.rules.traffic.payload import Payload
+from cardlint.rules.traffic.shapes import Form, Shapes, form_of, messages_of
+from cardlint.rules.traffic.variables import known
 from cardlint.spec import operations, terms
 
 REPLY_SHAPE = Rule(id="reply-shape", level="error", layer="traffic", section="§3.1")
 
-_WRAPPER_OF = {definition: key for key, definition in objects.WRAPPERS.items()}
-_WRAPPING = ("SendMessageResponse", "StreamResponse")
-# A recorded extended card is a recording: where it was made is no fault, and its text is read with the rest.
-_NOT_IN_RECORDINGS = (interfaces.LOOPBACK_URL, interfaces.PRIVATE_URL, leftovers.DUAL_VERSION_CARD, text.SECRET)
+_WRAPPER_KEYS = {"SendMessageResponse": ("task", "message"), "StreamResponse": tuple(objects.WRAPPERS)}
+_KEY_OF = {definition: key for key, definition in objects.WRAPPERS.items()}
+_KIND_OF = {definition: kind for kind, definition in operations.OLD_KINDS.items()}
+_PROGRESS_STEP = 1000
 
 
-class Reply:
-    """`results` are unwrapped: Tasks, Messages, events and so on. None stands for one that could not be read."""
+class ReplyReader:
+    """Goes over a response once. It sets the context's `refusal` and `succeeded`, and gathers `findings`."""
 
-    def __init__(self, call: Call, response: Side, shapes: Shapes) -> None:
-        self.results: list[Payload | None] = []
+    def __init__(self, context: CallContext, response: Side, shapes: Shapes) -> None:
+        self._context = context
+        self._call = context.call
+        self._response = response
+        self._shapes = shapes
+        self._request_id: Json = None
+        self.is_stream = context.operation.streams if context.operation else response.events is not None
         self.findings: list[Finding] = []
-        self.refusal: Refusal | None = None
-        self._call, self._shapes = call, shapes
-        operation, status = call.operation, response.status.value if response.status else None
-        nodes = response.payloads if response.is_whole else ()
-        self.is_stream = operation.streams if operation else response.events is not None
-        if response.body and isinstance(response.body.value, list) and self.is_stream:
-            nodes = response.body.items()
-        if response.events is not None and not self.is_stream and operation:
-            self.findings.append(REPLY_SHAPE.at(response.path, f"{operation.name} returns one result, not a stream."))
-        if call.binding == terms.JSONRPC and (status in (None, 200) or any(is_rpc_response(n.value) for n in nodes)):
-            self._read_rpc(nodes)
-        elif response.is_whole and envelope.is_failure(response, call.binding == terms.GRPC):
-            self._read_status(response, response.body)
+        self.is_undecided = False
+        """A variable hides part of the response, which may be an error."""
+
+    def results(self) -> Iterator[Payload | None]:
+        """The tasks, messages, events and so on, unwrapped. None stands for one that could not be read."""
+        call, response = self._call, self._response
+        if call.request and call.request.body:
+            self._request_id = call.request.body.get("id").value
+        nodes, is_decided = attempt(self._nodes_with_results)
+        self.is_undecided = not is_decided
+        for group in nodes:
+            for index, node in enumerate(group):
+                if index % _PROGRESS_STEP == _PROGRESS_STEP - 1:
+                    report_progress(index, len(group))
+                results, is_decided = attempt(self._read, node)
+                self.is_undecided |= not is_decided
+                yield from results if is_decided else [None]
+        if not response.is_whole:
+            yield None
+
+    def _nodes_with_results(self) -> Iterator[Sequence[Node]]:
+        """Yields the body or the events, unless the whole response is an error."""
+        call, response = self._call, self._response
+        body = response.body if response.is_whole else None
+        is_rpc_body = call.binding == terms.JSONRPC and body is not None and objects.is_rpc_response(body.value)
+        if call.binding == terms.JSONRPC and (is_rpc_body or not response.status or response.status.value == 200):
+            is_failure = False
         else:
-            for node in nodes:
-                if isinstance(node.value, dict) and "error" in node.value:
-                    self._read_status(response._replace(status=None), node)
-                elif call.binding and is_rpc_response(node.value):
-                    message = f'Only JSON-RPC has an envelope. Over {call.binding}, send the value of "result" alone.'
-                    self.findings.append(REPLY_SHAPE.at(node.path, message))
-                    self.results.append(None)
-                else:
-                    self._read_result(node)
+            is_failure = error_bodies.is_failure(response, is_grpc=call.binding == terms.GRPC)
+        if is_failure:
+            self._read_status_error(status=response.status, body=body)
+            return
+        if response.events is not None and not self.is_stream and call.operation:
+            message = f"{call.operation.name} returns one result, and its client reads no stream. Send a JSON body."
+            self.findings.append(REPLY_SHAPE.at(response.path, message))
+        if body and isinstance(body.value, list) and self.is_stream:
+            yield body.items()
+        elif response.is_whole and response.payloads:
+            yield response.payloads
+        elif response.is_whole and response.status:
+            self._context.succeeded = True
 
-    def _read_status(self, response: Side, body: Node | None) -> None:
+    def _read_status_error(self, *, status: Node | None, body: Node | None) -> None:
+        context = self._context
+        operation = context.operation
+        if operation is None or (operation.sends_message and context.request is None):
+            may_name_task = operation is not None
+        else:
+            may_name_task = "{" in operation.route or (operation.sends_message and bool(context.task_id))
+        error = error_bodies.StatusError(self._call, status=status, body=body, may_name_task=may_name_task)
+        context.refusal = error.refusal()
+        self.findings += error.check()
+
+    def _read(self, node: Node) -> Iterable[Payload | None]:
+        call, value = self._call, node.value
+        if value is MISSING:
+            return [None]
+        if call.binding == terms.JSONRPC:
+            return self._read_rpc(node)
+        if isinstance(value, dict) and "error" in value:
+            self._read_status_error(status=None, body=node)
+            return []
+        if call.binding and objects.is_rpc_response(value):
+            message = f'Only JSON-RPC has an envelope. Over {call.binding}, send the value of "result" alone.'
+            self.findings.append(REPLY_SHAPE.at(node.path, message))
+            return [None]
+        return self._read_result(node)
+
+    def _read_rpc(self, node: Node) -> Iterable[Payload | None]:
+        value, is_old = node.value, self._call.is_old
+        if isinstance(value, list) and self._call.name is None:
+            return []  # The replies to a batch, which has its own finding.
+        if not (isinstance(value, dict) and "result" in value) and not objects.is_rpc_response(value):
+            self.findings += envelope.not_a_response(node)
+            return [None]
+        found, _ = attempt(envelope.check_response_envelope, node, request_id=self._request_id, is_old=is_old)
+        self.findings += found
+        if self._request_id is None:
+            self._request_id = value.get("id")
+        if value.get("error") is not None:
+            self._context.refusal, found = error_bodies.read_rpc_error(node.get("error"), is_old=is_old)
+            self.findings += found
+            return []
+        return self._read_result(node.get("result")) if "result" in value else [None]
+
+    def _read_result(self, node: Node) -> Iterable[Payload | None]:
+        self._context.succeeded = True
+        form = form_of(self._call, node.value)
+        definition = self._definition(node, form)
+        if not definition:
+            return []
+        if isinstance(node.value, str):
+            known(node.value)
+        if definition == "AgentCard":
+            self.findings += served_cards.check_extended_card(self._context, node, self._shapes, form=form)
+            return []
+        if definition in _WRAPPER_KEYS:
+            read = self._read_by_kind if form == "0.3" else self._read_wrapped
+            return [read(node, definition, form)]
+        if self._context.operation is operations.LIST_PUSH_CONFIGS and self._call.is_old:
+            return self._read_old_config_list(node, definition, form)
+        if definition == "Task" and objects.wrapper_key(node.value) == "task":
+            self.findings.append(REPLY_SHAPE.at(node.path, 'This operation returns the Task itself. Remove "task".'))
+            _, node = node.members()[0]
+        return [self._check(node, definition, form)]
+
+    def _definition(self, node: Node, form: Form) -> str:
         call = self._call
-        is_judged = not call.is_old and call.binding != terms.JSONRPC
-        self.refusal, findings = envelope.read_status_error(response, body, call.binding == terms.GRPC, is_judged)
-        self.findings += findings
-
-    def _read_rpc(self, nodes: Sequence[Node]) -> None:
-        request = self._call.request
-        wanted_id = request.body.get("id").value if request and request.body else None
-        for node in nodes:
-            if node.value is MISSING:
-                self.results.append(None)
-            elif not is_rpc_response(node.value) and not (isinstance(node.value, dict) and "result" in node.value):
-                message = 'A JSON-RPC reply is an envelope: {"jsonrpc": "2.0", "id": …, "result": …}.'
-                self.findings.append(ENVELOPE.at(node.path, message))
-                self.results.append(None)
-            else:
-                self.findings += envelope.check_reply_envelope(node, wanted_id)
-                wanted_id = node.value.get("id") if wanted_id is None else wanted_id
-                if node.value.get("error") is not None:
-                    self.refusal, findings = envelope.read_rpc_error(node.get("error"), self._call.is_old)
-                    self.findings += findings
-                elif "result" in node.value:
-                    self._read_result(node.get("result"))
-
-    def _definition(self, value: Json) -> str:
-        operation, is_old = self._call.operation, self._call.is_old
-        if operation:
-            return operation.old_response if is_old else operation.response
-        if is_card(value):
+        if call.operation:
+            return messages_of(call.operation, form).response
+        if call.request and call.binding:
+            return ""  # Nothing says what an unknown method returns.
+        if is_card(node.value):
             return "AgentCard"
         if self.is_stream:
-            return operations.EVENT if is_old else "StreamResponse"
-        return objects.definition_of(value) or ""
+            return "StreamResponse"
+        definition = objects.definition_of(node.value)
+        if not definition:
+            self.findings.append(NOT_CHECKED.at(node.path, "This is not an A2A object, so it was not checked."))
+        return definition or ""
 
-    def _read_result(self, node: Node) -> None:
-        definition, is_old = self._definition(node.value), self._call.is_old
-        if node.value is MISSING:
-            self.results.append(None)
-        elif is_old and self._call.binding == terms.REST and not objects.is_old_object(node.value):
-            self.findings.append(old_rest_note(self._call))
-        elif definition == "AgentCard":
-            self._read_card(node)
-        elif definition.endswith("[]") and isinstance(node.value, list):
-            self.results += [self._check(item, definition[:-2]) for item in node.items()]
-        elif definition.endswith("[]"):
-            self.findings.append(REPLY_SHAPE.at(node.path, f"In 0.3 this result is an array of {definition[:-2]}."))
-        elif is_old and definition in (operations.EVENT, operations.RESULT, *_WRAPPING):
-            self.results.append(self._read_old_event(node, definition == operations.RESULT))
-        elif definition in _WRAPPING:
-            self.results.append(self._read_wrapped(node, definition))
-        elif definition == "Task" and objects.wrapper_key(node.value) == "task":
-            self.findings.append(REPLY_SHAPE.at(node.path, 'This operation returns the Task itself. Remove "task".'))
-            self.results.append(self._check(node.members()[0][1], definition))
-        elif definition:
-            self.results.append(self._check(node, definition))
-
-    def _check(self, node: Node, definition: str) -> Payload:
-        payload, findings = self._shapes.check(node, definition, self._call.is_old)
+    def _check(self, node: Node, definition: str, form: Form) -> Payload:
+        payload, findings = self._shapes.check(node, definition, form)
         self.findings += findings
         return payload
 
-    def _read_card(self, node: Node) -> None:
-        self._shapes.first = self._shapes.first or ("AgentCard", self._call.is_old)
-        options = self._shapes.options._replace(checks_as_0_3=self._call.is_old, clients=(), is_published=False)
-        checked = check_card(node.value, options._replace(keys=None, require_signature=False))
-        place, is_signed = node.path.__add__, bool(node.get("signatures").value)
-        self._shapes.schema_errors += [error._replace(path=place(error.path)) for error in checked.schema_errors]
-        kept = (finding for finding in checked.findings if finding.rule not in _NOT_IN_RECORDINGS)
-        self.findings += [(finding._replace(fix=()) if is_signed else finding).moved(place) for finding in kept]
+    def _read_old_config_list(self, node: Node, definition: str, form: Form) -> list[Payload | None]:
+        if isinstance(node.value, list):
+            return [
+                self._check(item, "TaskPushNotificationConfig", form_of(self._call, item.value))
+                for item in node.items()
+            ]
+        if form == "0.3 ProtoJSON":
+            return [self._check(node, definition, form)]
+        self.findings.append(REPLY_SHAPE.at(node.path, "In 0.3 this result is an array of configs. Write [{…}]."))
+        return [None]
 
-    def _read_wrapped(self, node: Node, definition: str) -> Payload | None:
-        allowed = list(objects.WRAPPERS)[: 4 if definition == "StreamResponse" else 2]
-        bare = None if objects.wrapper_key(node.value) else objects.definition_of(node.value)
-        if bare and _WRAPPER_OF.get(bare) in allowed:
-            wrapper = _WRAPPER_OF[bare]
-            message = f'In 1.0 this {bare} is wrapped: write {{"{wrapper}": {{…}}}}.'
-            self.findings.append(REPLY_SHAPE.at(node.path, message))
-            return self._check(node, bare)
-        payload = self._check(node, definition)
-        key = next((key for key in allowed if key in payload.value), None)
-        return payload.member(objects.WRAPPERS[key], key) if key else None
+    def _read_wrapped(self, node: Node, definition: str, form: Form) -> Payload | None:
+        keys = _WRAPPER_KEYS[definition]
+        if not objects.wrapper_key(node.value):
+            unwrapped = objects.definition_of(node.value) or ""
+            if _KEY_OF.get(unwrapped) in keys:
+                message = f'Clients look for this {unwrapped} under a key. Write {{"{_KEY_OF[unwrapped]}": {{…}}}}.'
+                self.findings.append(REPLY_SHAPE.at(node.path, message))
+                return self._check(node, unwrapped, form)
+            if renamed := self._read_under_another_key(node, keys, form):
+                return renamed
+        payload = self._check(node, definition, form)
+        for key in keys:
+            if key in payload.value:
+                return payload.member(key, objects.WRAPPERS[key])
+        return None
 
-    def _read_old_event(self, node: Node, is_result: bool) -> Payload | None:
-        kinds = list(operations.OLD_KINDS)[: 2 if is_result else 4]
-        kind = node.get("kind").value
-        definition = operations.OLD_KINDS[kind] if kind in kinds else objects.definition_of(node.value)
-        if definition in [operations.OLD_KINDS[one] for one in kinds]:
-            return self._check(node, str(definition))
-        message = f'In 0.3 this is a bare object whose "kind" is one of {quote(kinds)}.'
-        self.findings.append(REPLY_SHAPE.at(node.path, message))
+    def _read_under_another_key(self, node: Node, keys: tuple[str, ...], form: Form) -> Payload | None:
+        members = node.members()
+        if len(members) != 1:
+            return None
+        wrong_key, inner = members[0]
+        definition = objects.definition_of(inner.value) or ""
+        if _KEY_OF.get(definition) not in keys:
+            return None
+        message = f'Clients drop a result under the key {quote(wrong_key)}. Write "{_KEY_OF[definition]}".'
+        self.findings.append(REPLY_SHAPE.at(inner.path, message))
+        return self._check(inner, definition, form)
+
+    def _read_by_kind(self, node: Node, definition: str, form: Form) -> Payload | None:
+        allowed = [objects.WRAPPERS[key] for key in _WRAPPER_KEYS[definition]]
+        if self._call.binding in (terms.REST, terms.GRPC) and objects.wrapper_key(node.value):
+            _, node = node.members()[0]
+        kind = known(node.get("kind").value)
+        own = operations.OLD_KINDS.get(kind) if isinstance(kind, str) else None
+        own = own or objects.definition_of(node.value)
+        if own and own in allowed:
+            return self._check(node, own, form)
+        kinds = listed(quote(_KIND_OF[one]) for one in allowed)
+        self.findings.append(REPLY_SHAPE.at(node.path, f'In 0.3 this is a bare object whose "kind" is {kinds}.'))
         return None

@@ -1,125 +1,152 @@
-"""The shape of a request: its method or route, and its parameters."""
+"""Reads a request's parameters and checks their shape, and what is wrong with a request whatever its card says."""
 
 from collections.abc import Iterator
 
-from cardlint.model.findings import Edit, Finding, Rule
-from cardlint.model.traffic import Side
-from cardlint.model.values import Json, Node, Path
-from cardlint.model.wording import closest, fold, listed, quote
+from cardlint.model.findings import Finding, Rule
+from cardlint.model.guard import peek
+from cardlint.model.unknown import Unknown
+from cardlint.model.values import Json, Node, Object, Path
+from cardlint.model.wording import fold, quote
 from cardlint.readers.recognise import is_card
 from cardlint.readers.traffic import objects
-from cardlint.readers.traffic.calls import Call
-from cardlint.rules.policy import NOT_CHECKED
-from cardlint.rules.traffic.envelope import check_envelope
-from cardlint.rules.traffic.payload import Objection, Payload, Shapes
-from cardlint.spec import operations, terms
-from cardlint.spec.operations import BAD_PARAMS, BAD_REQUEST, NO_METHOD, Operation
+from cardlint.readers.traffic.call import Call
+from cardlint.rules.traffic import envelope
+from cardlint.rules.traffic.context import CallContext, RequestFault
+from cardlint.rules.traffic.payload import Payload, differ, whole_number
+from cardlint.rules.traffic.shapes import Form, Shapes, form_of, messages_of
+from cardlint.rules.traffic.tasks import TASK_IDENTITY
+from cardlint.rules.traffic.variables import known
+from cardlint.spec import errors, operations, terms
+from cardlint.spec.old_proto import old_proto_table
 from cardlint.spec.table import table
 
-UNKNOWN_OPERATION = Rule(id="unknown-operation", level="error", layer="traffic", section="§5.3")
 CARD_AS_MESSAGE = Rule(id="card-as-message", level="error", layer="traffic", section="§4.1.4")
 VALUE_RANGE = Rule(id="value-range", level="error", layer="traffic", section="§3.1.4, §3.2.4")
+BODY_ON_GET = Rule(id="body-on-get", level="error", layer="traffic", section="§11.5")
 
-_OLD_NAMES = {"SendMessageRequest": "MessageSendParams"}
-
-
-def check_request(call: Call, request: Side, shapes: Shapes) -> tuple[Payload | None, list[Objection]]:
-    body = request.body
-    objections = [Objection(finding, (NO_METHOD, BAD_REQUEST)) for finding in _check_operation(call, request)]
-    if call.binding == terms.JSONRPC and body:
-        objections += [Objection(finding, (BAD_REQUEST,)) for finding in check_envelope(body, ("method", "params"))]
-        body = Node({} if body.value.get("params") is None else body.value["params"], (*body.path, "params"))
-    definition = _definition(call, body)
-    if not definition or not request.is_whole:
-        return None, objections
-    if (
-        call.is_old
-        and call.binding == terms.REST
-        and not (body and objects.is_old_object(body.value) and definition == "MessageSendParams")
-    ):
-        return None, [*objections, Objection(old_rest_note(call))] if body else objections
-    if not body and (call.binding != terms.REST or definition in ("SendMessageRequest", "TaskPushNotificationConfig")):
-        return None, objections
-    body = body or Node({}, call.named_by)
-    card = next((node for node in (body, body.get("message")) if is_card(node.value)), None)
-    if card:
-        message = "This is an Agent Card, and a card is fetched, never sent. Send a Message: messageId, role and parts."
-        return None, [*objections, Objection(CARD_AS_MESSAGE.at(card.path, message), (BAD_PARAMS, BAD_REQUEST))]
-    payload, findings = _check_parameters(call, body, definition, shapes)
-    findings += _check_ranges(payload)
-    return payload, objections + [Objection(finding, (BAD_PARAMS, BAD_REQUEST)) for finding in findings]
+_PAGE_SIZES = range(1, 101)
+_BOOLEANS = {"true": True, "false": False}
 
 
-def old_rest_note(call: Call) -> Finding:
-    message = "The shape of 0.3 HTTP+JSON bodies in ProtoJSON is not checked: the 0.3 schema covers its JSON-RPC form."
-    return NOT_CHECKED.at(call.named_by, message)
+def read_request(call: Call, shapes: Shapes) -> tuple[Payload | None, list[Finding]]:
+    """The parameters, and what is wrong with their shape. There are none where the fixture does not show them."""
+    parameters = _parameters(call)
+    if parameters is None:
+        return None, []
+    form = form_of(call, parameters.value)
+    definition = _definition(call, parameters.value, form)
+    if not definition:
+        return None, []
+    for node in (parameters, parameters.get("message")):
+        if isinstance(node.value, dict) and "messageId" not in node.value and is_card(node.value):
+            message = "This is an Agent Card, which is fetched and never sent. Send a Message: messageId, role, parts."
+            return None, [CARD_AS_MESSAGE.at(node.path, message)]
+    from_url = _url_parameters(call, definition, form)
+    if not from_url or not isinstance(parameters.value, dict):
+        return shapes.check(parameters, definition, form)
+    return _check_with_url(call, parameters, from_url, definition=definition, form=form, shapes=shapes)
 
 
-def _definition(call: Call, body: Node | None) -> str | None:
+def _parameters(call: Call) -> Node | None:
+    request = call.request
+    if request is None or not request.is_whole:
+        return None
+    if call.binding == terms.JSONRPC:
+        if not request.body or not objects.is_rpc_request(request.body.value):
+            return None
+        parameters = request.body.get("params")
+        return Node({}, parameters.path) if parameters.value is None else parameters
+    if call.binding != terms.REST or call.operation is None:
+        return request.body
+    needs_body = call.operation.sends_message or call.operation is operations.CREATE_PUSH_CONFIG
+    if needs_body or (request.body and "POST" in call.operation.verbs):
+        return request.body
+    return Node({}, call.named_by)
+
+
+def _definition(call: Call, parameters: Json, form: Form) -> str:
     if call.operation:
-        return call.operation.old_request if call.is_old else call.operation.request
-    definition = objects.definition_of(body.value) if body else None
-    return _OLD_NAMES.get(definition or "", definition) if call.is_old else definition
+        return messages_of(call.operation, form).request
+    if isinstance(call.name, str) and call.name in operations.BY_RETIRED_METHOD:
+        return ""  # The parameters are 0.1's too, which is the same mistake.
+    definition = objects.definition_of(parameters) or ""
+    if definition == "SendMessageRequest":
+        return messages_of(operations.SEND_MESSAGE, form).request
+    return "" if call.is_old and definition.endswith("Response") else definition
 
 
-def _check_operation(call: Call, request: Side) -> Iterator[Finding]:
-    if call.operation and call.binding == terms.REST and request.method:
-        if request.method.value.upper() not in call.operation.verbs.split():
-            uses = listed(f"{verb} for {one.name}" for one in call.operation.namesakes for verb in one.verbs.split())
-            message = f"{call.operation.route} does not take {quote(request.method.value)}. Use {uses}."
-            yield UNKNOWN_OPERATION.at(request.method.path, message)
-    elif call.binding == terms.JSONRPC and request.method and request.method.value.upper() != "POST":
-        yield UNKNOWN_OPERATION.at(
-            request.method.path, f"JSON-RPC calls are POSTed, not {quote(request.method.value)}."
-        )
-    if call.operation or not call.binding:
-        return
-    if call.binding == terms.REST:
-        yield UNKNOWN_OPERATION.at(call.named_by, "No operation has this path. POST a message to …/message:send.")
-        return
-    named = request.body.get("method") if call.binding == terms.JSONRPC and request.body else request.method
-    name = named.value if named and isinstance(named.value, str) else ""
-    meant = operations.RETIRED_METHODS.get(name) or closest(name, tuple(operations.BY_NAME))
-    advice = f'Write "{meant}".' if meant else f"Write {listed(operations.BY_NAME)}."
-    fix = [Edit("set", call.named_by, meant)] if meant and fold(meant) == fold(name) else []
-    yield UNKNOWN_OPERATION.at(call.named_by, f"A2A has no method {quote(name)}. {advice}", *fix)
+def _url_parameters(call: Call, definition: str, form: Form) -> Object:
+    """Those that are fields of the request. The others are a gateway's or a credential's."""
+    if not call.url_parameters or form == "0.3":
+        return {}
+    fields = table() if form == "1.0" else old_proto_table()
+    parameters = {}
+    for key, value in call.url_parameters:
+        if field := fields.spellings[definition].get(fold(key)):
+            is_boolean = fields.fields[definition][field] == "boolean" and not isinstance(value, Unknown)
+            parameters[key] = _BOOLEANS.get(value, value) if is_boolean else value
+    return parameters
 
 
-def _check_parameters(call: Call, body: Node, definition: str, shapes: Shapes) -> tuple[Payload, list[Finding]]:
+def _check_with_url(
+    call: Call, body: Node, from_url: Object, *, definition: str, form: Form, shapes: Shapes
+) -> tuple[Payload, list[Finding]]:
     """For HTTP+JSON, the parameters in the path and the query are checked as one object with the body."""
-    from_url = _url_parameters(call, call.operation) if call.operation and call.url_values else {}
-    if not from_url or not isinstance(body.value, dict):
-        return shapes.check(body, definition, call.is_old)
     in_body = set(map(fold, body.value))
     from_url = {key: value for key, value in from_url.items() if fold(key) not in in_body}
 
-    def place(path: Path) -> Path:
-        return call.named_by if body.path == call.named_by or (path and path[0] in from_url) else body.path + path
+    def locate(path: Path) -> Path:
+        is_in_url = body.path == call.named_by or (path and path[0] in from_url)
+        return call.named_by if is_in_url else body.path + path
 
-    payload, findings = shapes.check(Node(from_url | body.value, body.path), definition, call.is_old, place)
-    return payload, [f._replace(fix=()) if f.path == call.named_by else f for f in findings]
-
-
-def _url_parameters(call: Call, operation: Operation) -> dict[str, Json]:
-    """Other query parameters are a gateway's or a credential's, not the request's."""
-    fields, spellings = table().fields[operation.request], table().spellings[operation.request]
-    return {
-        key: {"true": True, "false": False}.get(value, value) if fields[spellings[fold(key)]] == "boolean" else value
-        for key, value in call.url_values
-        if fold(key) in spellings and not (terms.is_variable(value) and fields[spellings[fold(key)]] != "string")
-    }
+    payload, findings = shapes.check(Node(from_url | body.value, body.path), definition, form, locate=locate)
+    return payload, [finding._replace(fix=()) if finding.path == call.named_by else finding for finding in findings]
 
 
-def _check_ranges(payload: Payload) -> Iterator[Finding]:
-    for owner in (payload, payload.member("", "configuration")):
-        if _number(owner.value.get("historyLength"), 0) < 0:
-            yield VALUE_RANGE.at(owner.at("historyLength"), '"historyLength" is a count: write 0 or more.')
-    if payload.definition == "ListTasksRequest" and not 1 <= _number(payload.value.get("pageSize"), 1) <= 100:
-        yield VALUE_RANGE.at(payload.at("pageSize"), '"pageSize" runs from 1 to 100. Ask for more with "pageToken".')
+def check_envelope(context: CallContext) -> Iterator[RequestFault]:
+    call = context.call
+    if call.binding != terms.JSONRPC or not call.request or not call.request.body or not call.request.is_whole:
+        return
+    body = call.request.body
+    if objects.is_rpc_request(body.value):
+        findings = envelope.check_request_envelope(body, is_old=call.is_old)
+    else:
+        findings = envelope.not_a_request(body)
+    for finding in findings:
+        yield RequestFault(finding, (*errors.MALFORMED, errors.PARSE_ERROR))
 
 
-def _number(value: Json, default: float) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        return default
+def check_ranges(context: CallContext) -> Iterator[RequestFault]:
+    request = context.request
+    if request is None:
+        return
+    owner = request.member("configuration") if "configuration" in request.value else request
+    if "historyLength" in owner.value and (whole_number(owner.value["historyLength"]) or 0) < 0:
+        finding = VALUE_RANGE.at(owner.at("historyLength"), '"historyLength" is a count. Write 0 or more.')
+        yield RequestFault(finding, errors.MALFORMED)
+    if request.definition == "ListTasksRequest":
+        page_size = whole_number(request.value.get("pageSize"))
+        if page_size is not None and page_size not in _PAGE_SIZES:
+            message = '"pageSize" runs from 1 to 100. Ask for more with "pageToken".'
+            yield RequestFault(VALUE_RANGE.at(request.at("pageSize"), message), errors.MALFORMED)
+
+
+def check_body_on_get(context: CallContext) -> Iterator[RequestFault]:
+    call = context.call
+    request = call.request
+    if call.binding != terms.REST or not request or not request.body or not request.method:
+        return
+    verb = request.method.value.upper()
+    if verb in ("GET", "DELETE") and verb in call.verbs and known(request.body.value):
+        message = f"A {verb} has no body, and proxies drop one. Put these parameters in the path or the query."
+        yield RequestFault(BODY_ON_GET.at(request.body.path, message), errors.MALFORMED)
+
+
+def check_ids_in_path(context: CallContext) -> Iterator[RequestFault]:
+    request = context.request
+    for key, in_path in context.call.url_parameters[:1]:
+        if request and key in ("id", "taskId") and peek(request.value, key) is not in_path:
+            in_body = request.text(key)
+            if differ(in_body, in_path):
+                message = f"The body names the task {quote(in_body)} and the path {quote(in_path)}. Use one id."
+                yield RequestFault(TASK_IDENTITY.at(request.at(key), message), errors.MALFORMED)

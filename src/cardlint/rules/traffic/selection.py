@@ -4,138 +4,180 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardlint.model.findings import Rule
-from cardlint.model.traffic import Side
-from cardlint.model.values import Object
+from cardlint.model.guard import peek
+from cardlint.model.unknown import Unknown
+from cardlint.model.values import Object, Path
 from cardlint.model.wording import quote
-from cardlint.readers.traffic.calls import Call
 from cardlint.rules.card.clients import NO_INTERFACE
-from cardlint.rules.card.interfaces import patch_version
-from cardlint.rules.traffic.payload import Objection, Payload
-from cardlint.spec import terms
+from cardlint.rules.traffic import urls
+from cardlint.rules.traffic.context import CallContext, Refusal, RequestFault
+from cardlint.spec import errors, terms
 from cardlint.spec.addresses import address
-from cardlint.spec.card import Card, Interface
-from cardlint.spec.clients import BindingVersion
-from cardlint.spec.operations import BAD_VERSION
+from cardlint.spec.card import Interface
+from cardlint.spec.operations import OLD_PATH_PREFIX
 
 WRONG_INTERFACE = Rule(id="wrong-interface", level="error", layer="capability", section="§8.3.2")
 WRONG_URL = Rule(id="wrong-url", level="error", layer="capability", section="§8.3.2")
 WRONG_TENANT = Rule(id="wrong-tenant", level="error", layer="capability", section="§8.3.2")
-VERSION_HEADER = Rule(id="version-header", level="error", layer="capability", section="§3.6.1")
+
+_OPEN_HEADERS = ("a2a-version", "a2a-extensions", "x-a2a-extensions", "accept", "content-type")
+"""Any other header may be a credential under a card's own name for it."""
+
+Members = tuple[tuple[str, str], ...]
 
 
 class Choice(NamedTuple):
-    """The interface that a call had to use, or why it is held, beside what the request used."""
+    """The interface that a call had to use, beside what it used and how it ended. It holds no message content."""
 
-    call: Call
+    named_by: Path
+    operation: str
+    card_name: str
     selected: Interface | None
-    observed: Object
     hold: str | None
+    """With no interface selected, why there is no compatible one."""
+    observed: Members
+    headers: Members
+    refusal: Refusal | None
+    succeeded: bool
 
 
-def spoken_version(call: Call) -> str:
-    """The version that a request is written in: its dialect's, or its header's where that is of the same dialect."""
-    header = call.version
-    stated = terms.major_minor(header.value) if header else None
-    return stated if stated and terms.is_old(stated) == call.is_old else "0.3" if call.is_old else "1.0"
+def _has_interfaces(context: CallContext) -> bool:
+    """A card with none has its own finding."""
+    return context.card is not None and context.operation is not None and bool(context.card.card.interfaces)
 
 
-def check_version_header(call: Call, request: Side) -> Iterator[Objection]:
-    header, wanted = call.version, spoken_version(call)
-    if not call.operation or (not header and request.headers is None):
+def _used_interface(context: CallContext) -> Interface | None:
+    """The selected interface, if the request is of its binding and version."""
+    interface = context.interface
+    return interface if interface and interface.is_spoken_by(context.own_versions) else None
+
+
+def _label(context: CallContext, interface: Interface) -> str:
+    assert context.card is not None
+    return f"interface {interface.position} of {context.card.name}"
+
+
+def _url_and_tenant(context: CallContext, interface: Interface) -> tuple[str, str]:
+    """The part of the request's URL that stands for the interface, and the tenant that follows it."""
+    call = context.call
+    if call.base is None:
+        return "", ""
+    if call.binding != terms.REST or call.is_old:
+        return call.base, ""
+    return urls.split_tenant(call.base, interface.url)
+
+
+def _url_path(context: CallContext) -> Path:
+    request = context.call.request
+    return request.url.path if request and request.url else context.call.named_by
+
+
+def check_interface(context: CallContext) -> Iterator[RequestFault]:
+    if not context.card or not _has_interfaces(context):
         return
-    stated = header.value if header else ""
-    if terms.major_minor(stated or "0.3") != wanted:
-        found = (
-            f"is {quote(stated)}" if stated else "is empty, which means 0.3" if header else "is absent, which means 0.3"
-        )
+    call, card, selected = context.call, context.card, context.interface
+    if selected is None:
+        reason = card.card.hold_reason(context.client_versions or [context.spoken])
+        has_binding = any(interface.binding_version.binding == call.binding for interface in card.card.interfaces)
+        if has_binding and not context.client_versions:
+            message = f"{card.name} has no compatible interface: {reason}. The agent must return "
+            path = call.version.path if call.version else call.named_by
+            finding = NO_INTERFACE.at(path, f"{message}{errors.VERSION_NOT_SUPPORTED.name}.")
+            yield RequestFault(finding, (errors.VERSION_NOT_SUPPORTED,))
+        else:
+            message = f"{card.name} has no compatible interface: {reason}. Do not make the call, or add the interface."
+            yield RequestFault(NO_INTERFACE.at(call.named_by, message))
+    elif not _used_interface(context):
         message = (
-            f"A2A-Version {found}, and this request is written in {wanted}. Send A2A-Version: {wanted}, or the agent "
-            f"may return {BAD_VERSION.name}."
+            f"This request is {quote(str(context.spoken))}. Its client must use the first interface that it speaks, "
+            f"which is {_label(context, selected)}, {quote(str(selected.binding_version))}."
         )
-        path = header.path if header else (*request.headers_path, "A2A-Version")
-        yield Objection(VERSION_HEADER.at(path, message), (BAD_VERSION,))
-    elif header and stated and stated != wanted:
-        finding = patch_version(stated, wanted, header.path)
-        yield Objection(finding if request.header("a2a-version") else finding._replace(fix=()))
+        yield RequestFault(WRONG_INTERFACE.at(call.named_by, message))
 
 
-def calls_someone_else(call: Call, card: Card) -> bool:
-    """Whether the recorded host is neither loopback nor any interface's."""
-    target = address(call.base) if call.base else None
-    if not target or not target.host or target.reach in ("loopback", "wildcard"):
-        return False
-    hosts = [address(interface.url) for interface in card.interfaces]
-    return bool(hosts) and all(host is not None and host.host != target.host for host in hosts)
+def check_url(context: CallContext) -> Iterator[RequestFault]:
+    interface = _used_interface(context)
+    if interface is None:
+        return
+    url, _ = _url_and_tenant(context, interface)
+    if url and not urls.is_at(url, interface.url):
+        message = f"This goes to {quote(url)}. Use the URL of {_label(context, interface)}, {quote(interface.url)}."
+        yield RequestFault(WRONG_URL.at(_url_path(context), message))
 
 
-def check_selection(
-    call: Call, payload: Payload | None, card: Card, name: str, supports: tuple[BindingVersion, ...]
-) -> tuple[Choice, list[Objection]]:
-    """`name` is what findings call the card. With no `supports`, the client speaks what its request does."""
-    spoken = BindingVersion(call.binding, spoken_version(call))
-    # 0.2 has the methods of 0.3, and neither has to name its version.
-    own = [spoken, spoken._replace(version="0.2")] if call.is_old else [spoken]
-    selected = card.select(supports or own)
-    in_body = payload.value.get("tenant", "") if payload else ""
-    in_path, url = _split_tenant(call, selected)
-    header = call.version
-    observed = {"url": url, "protocolBinding": call.binding}
-    if call.request and (header or call.request.headers is not None):
-        observed["protocolVersion"] = (header.value if header else "") or "0.3"
-    observed = {key: value for key, value in {**observed, "tenant": in_path or in_body}.items() if value}
-    if not selected:
-        hold = card.hold_reason(supports or [spoken])
-        is_version = not supports and any(one.binding_version.binding == call.binding for one in card.interfaces)
-        advice = f"The agent must return {BAD_VERSION.name}." if is_version else "Hold the call, or add the interface."
-        path = header.path if header and is_version else call.named_by
-        finding = NO_INTERFACE.at(path, f"No interface of {name} fits this call: {hold}. {advice}")
-        return Choice(call, None, observed, hold), [Objection(finding, (BAD_VERSION,) if is_version else ())]
-    entry = f"interface {selected.position} of {name}"
-    choice, findings = Choice(call, selected, observed, None), []
-    if selected.binding_version not in own:
-        message = f"This request is {quote(str(spoken))}. Its client must use {entry}, {quote(str(selected.binding_version))}."
-        return choice, [Objection(WRONG_INTERFACE.at(call.named_by, message))]
-    url_path = call.request.url.path if call.request and call.request.url else call.named_by
-    if url and not _is_at(url, selected.url):
-        findings.append(WRONG_URL.at(url_path, f"This goes to {quote(url)}. Use {entry}: {quote(selected.url)}."))
-    # A tenant may be in a path that was not recorded, or that a variable hides.
-    is_visible = payload is not None and (call.binding != terms.REST or (bool(url and address(url)) and not findings))
-    for tenant, path in [(in_path, url_path)] * bool(in_path) + [
-        (in_body, payload.at("tenant") if payload else url_path)
-    ]:
-        is_wrong = tenant != selected.tenant and (tenant or (is_visible and not in_path))
-        if is_wrong and not call.is_old and not terms.is_variable(tenant):
-            wanted = f'send "tenant": {quote(selected.tenant)}' if selected.tenant else 'leave "tenant" out'
-            found = f"The tenant is {quote(tenant)}" if tenant else "The request has no tenant"
-            findings.append(WRONG_TENANT.at(path, f"{found}. For {entry}, {wanted}."))
-            break
-    return choice, [Objection(finding) for finding in findings]
+def check_tenant(context: CallContext) -> Iterator[RequestFault]:
+    interface, request = _used_interface(context), context.request
+    if interface is None or context.call.is_old:
+        return
+    in_body = request.text("tenant") if request else ""
+    if request and in_body and in_body != interface.tenant:
+        yield _wrong_tenant(context, interface, in_body, path=request.at("tenant"))
+    elif context.call.binding == terms.REST:
+        url, in_path = _url_and_tenant(context, interface)
+        # Where the URL is not recorded or not the interface's, the tenant may be anywhere in it.
+        shows_path = bool(url) and address(url) is not None and urls.is_at(url, interface.url)
+        if in_path and in_path != interface.tenant:
+            yield _wrong_tenant(context, interface, in_path, path=_url_path(context))
+        elif request and shows_path and interface.tenant and not in_path and not in_body:
+            yield _wrong_tenant(context, interface, "", path=request.at("tenant"))
+    elif request and not in_body and interface.tenant:
+        yield _wrong_tenant(context, interface, "", path=request.at("tenant"))
 
 
-def check_bare_tenant(payload: Payload, card: Card, name: str) -> Iterator[Objection]:
+def _wrong_tenant(context: CallContext, interface: Interface, tenant: str, *, path: Path) -> RequestFault:
+    if f"/{tenant}" == OLD_PATH_PREFIX and path == _url_path(context):
+        message = "/v1 is the prefix of 0.3's paths, and a 1.0 agent takes it for a tenant. Remove it."
+    else:
+        found = f"The tenant is {quote(tenant)}" if tenant else "The request has no tenant"
+        wanted = f'send "tenant": {quote(interface.tenant)}' if interface.tenant else 'leave "tenant" out'
+        message = f"{found}. For {_label(context, interface)}, {wanted}."
+    return RequestFault(WRONG_TENANT.at(path, message))
+
+
+def check_tenant_of_bare_request(context: CallContext) -> Iterator[RequestFault]:
     """A request object with no binding could be for any interface, so its tenant need only be one of theirs."""
-    tenant = payload.value.get("tenant")
-    if tenant and all(interface.tenant != tenant for interface in card.interfaces):
-        message = f"No interface of {name} has the tenant {quote(tenant)}. Use the selected one's, or leave it out."
-        yield Objection(WRONG_TENANT.at(payload.at("tenant"), message))
+    card, request = context.card, context.request
+    if context.operation or not card or not request or not (tenant := request.text("tenant")):
+        return
+    if all(interface.tenant != tenant for interface in card.card.interfaces):
+        message = (
+            f"No interface of {card.name} has the tenant {quote(tenant)}. Use the selected one's, or leave it out."
+        )
+        yield RequestFault(WRONG_TENANT.at(request.at("tenant"), message))
 
 
-def _split_tenant(call: Call, selected: Interface | None) -> tuple[str, str | None]:
-    """HTTP+JSON may put the tenant in the path, after the interface's URL. Gives that tenant and the URL before it."""
-    if call.binding != terms.REST or not call.base or not selected or call.is_old:
-        return "", call.base
-    rest, _, last = call.base.rpartition("/")
-    tenant = address(f"/{last}")
-    if tenant and address(rest) and not _is_at(call.base, selected.url) and _is_at(rest, selected.url):
-        return tenant.path[1:], rest
-    return "", call.base
+def choice_of(context: CallContext) -> Iterator[Choice]:
+    if not context.card or not context.operation or not _has_interfaces(context):
+        return
+    selected, request = context.interface, context.call.request
+    recorded_headers = request.headers if request and request.headers else ()
+    yield Choice(
+        named_by=context.call.named_by,
+        operation=context.operation.name,
+        card_name=context.card.name,
+        selected=selected,
+        hold=None if selected else context.card.card.hold_reason(context.client_versions or [context.spoken]),
+        observed=tuple((key, _as_written(value)) for key, value in _observed(context).items() if _as_written(value)),
+        headers=tuple(
+            (name, _as_written(node.value) if name in _OPEN_HEADERS else "***") for name, node in recorded_headers
+        ),
+        refusal=context.refusal,
+        succeeded=context.succeeded,
+    )
 
 
-def _is_at(url: str, interface_url: str) -> bool:
-    """True too where either cannot be judged: a variable, a template, or a URL that has its own finding."""
-    used, wanted = address(url), address(interface_url)
-    if terms.is_variable(url) or terms.is_template(interface_url) or not used or not wanted:
-        return True
-    if not used.host or used.reach in ("loopback", "wildcard"):
-        return used.path == wanted.path or (not used.scheme and bool(used.host))
-    return used.endpoint == wanted.endpoint or (not (used.scheme and wanted.scheme) and used[1:3] == wanted[1:3])
+def _as_written(value: str | Unknown) -> str:
+    return value.written if isinstance(value, Unknown) else value
+
+
+def _observed(context: CallContext) -> Object:
+    call, interface = context.call, context.interface
+    observed: Object = {"url": "" if call.base is None else call.base, "protocolBinding": call.binding}
+    if call.version or (call.request and call.request.headers is not None):
+        observed["protocolVersion"] = (call.version.value if call.version else "") or "0.3"
+    tenant = peek(context.request.value, "tenant") if context.request else None
+    observed["tenant"] = "" if tenant is None else tenant
+    if interface and isinstance(call.base, str) and isinstance(interface.url, str):
+        observed["url"], in_path = _url_and_tenant(context, interface)
+        observed["tenant"] = in_path or observed["tenant"]
+    return observed

@@ -1,0 +1,153 @@
+"""What the checks of one call know, and the groups that those checks belong to."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from cardlint.model.findings import Finding
+from cardlint.model.values import Path
+from cardlint.readers.traffic.call import Call
+from cardlint.rules.runner import Checks
+from cardlint.rules.settings import RuleSettings
+from cardlint.rules.traffic.agent_card import AgentCard
+from cardlint.rules.traffic.memory import Memory
+from cardlint.rules.traffic.payload import Payload
+from cardlint.spec import errors, versions
+from cardlint.spec.card import Interface
+from cardlint.spec.clients import BindingVersion
+from cardlint.spec.errors import ErrorType
+
+Subject = TypeVar("Subject")
+
+
+class RequestFault(NamedTuple):
+    """A finding about a request. It is dropped when the request is refused with one of these errors."""
+
+    finding: Finding
+    right_errors: tuple[ErrorType, ...] = ()
+
+
+class Refusal(NamedTuple):
+    """An error that a call was answered with."""
+
+    errors: tuple[ErrorType, ...]
+    """What it may be: one error where the response says which, and otherwise all that have its status."""
+    label: str
+    """How a message names it."""
+    path: Path
+    status: int | None = None
+    """Its HTTP status, or the one that stands for its gRPC status. A JSON-RPC error has none."""
+    is_unrouted: bool = False
+    """The server has no such endpoint, so the call reached no agent."""
+
+    @property
+    def error(self) -> ErrorType | None:
+        """The error, if there is no doubt about it."""
+        return self.errors[0] if len(self.errors) == 1 and not self.is_unrouted else None
+
+
+class CallContext:
+    """One call while it is being checked. The members from `request` on are filled in as it is read."""
+
+    def __init__(self, call: Call, *, card: AgentCard | None, memory: Memory, settings: RuleSettings) -> None:
+        self.call = call
+        self.operation = call.operation
+        self.card = card
+        self.memory = memory
+        """What earlier calls to the same agent have shown."""
+        self.settings = settings
+        self.request: Payload | None = None
+        self.request_findings: list[Finding] = []
+        """What is wrong with the shape of the request."""
+        self.is_allowed_by_card = False
+        """The request is known to be well formed, and to ask for nothing that the card forbids."""
+        self.is_addressed_rightly = False
+        """The request is known to use the URL, binding, version and tenant of the interface that it had to."""
+        self.refusal: Refusal | None = None
+        self.succeeded = False
+
+    @cached_property
+    def message(self) -> Payload | None:
+        """The message that the request sends."""
+        if self.request is None or self.request.definition == "Message":
+            return self.request
+        return self.request.member("message", "Message") if "message" in self.request.value else None
+
+    @cached_property
+    def task_id(self) -> str:
+        """The task that the request is about, if it names one."""
+        if self.message:
+            return self.message.task_id
+        if self.request is None:
+            return ""
+        is_about_a_config = self.operation is not None and self.operation.capability == "pushNotifications"
+        if is_about_a_config and not self.request.definition.endswith("Params"):
+            return self.request.text("taskId")
+        return self.request.text("id") or self.request.text("name").removeprefix("tasks/")
+
+    @cached_property
+    def spoken(self) -> BindingVersion:
+        """What the request is written in: its dialect's version, or its header's where that is of the same dialect."""
+        stated = versions.major_minor(self.call.version.value) if self.call.version else None
+        if not stated or versions.is_old(stated) != self.call.is_old:
+            stated = "0.3" if self.call.is_old else "1.0"
+        return BindingVersion(self.call.binding, stated)
+
+    @property
+    def own_versions(self) -> list[BindingVersion]:
+        """The interfaces that the request suits. 0.2 has the methods of 0.3, and neither has to name its version."""
+        return [self.spoken, self.spoken._replace(version="0.2")] if self.call.is_old else [self.spoken]
+
+    @property
+    def client_versions(self) -> list[BindingVersion]:
+        """What the user says that the client speaks. It is empty when they do not say."""
+        return [supported for client in self.settings.clients for supported in client.supports]
+
+    @cached_property
+    def interface(self) -> Interface | None:
+        """The interface that the client had to select."""
+        if self.card is None or self.operation is None:
+            return None
+        return self.card.card.select(self.client_versions or self.own_versions)
+
+    def right_errors(self, error: ErrorType) -> tuple[ErrorType, ...]:
+        """The answers to a call that the card forbids. 0.3 prescribes none, so any "not supported" will do there."""
+        if not self.call.is_old:
+            return (error,)
+        return (error, errors.UNSUPPORTED_OPERATION, errors.EXTENDED_CARD_NOT_CONFIGURED, errors.METHOD_NOT_FOUND)
+
+
+class Result(NamedTuple):
+    """A task, a message, an update or a list that an agent returned, with the call that it answers."""
+
+    payload: Payload
+    context: CallContext
+
+
+RequestCheck = Callable[[CallContext], Iterable[RequestFault]]
+
+RESULT_CHECKS: dict[str, Checks[Result, Finding]] = {
+    definition: Checks()
+    for definition in (
+        "Task",
+        "Message",
+        "Artifact",
+        "TaskStatusUpdateEvent",
+        "TaskArtifactUpdateEvent",
+        "ListTasksResponse",
+    )
+}
+"""For each definition, the checks of one result or event of that kind."""
+
+RESPONSE_CHECKS: Checks[CallContext, Finding] = Checks()
+"""The checks of a whole response, once its results have been read."""
+
+
+def itself(subject: Subject) -> tuple[Subject]:
+    """For `each`, where the whole is the one subject."""
+    return (subject,)
+
+
+def refused_call(context: CallContext) -> list[tuple[CallContext, Refusal]]:
+    """For `each`: the call with its refusal, if it has one."""
+    return [(context, context.refusal)] if context.refusal else []
