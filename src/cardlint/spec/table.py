@@ -78,7 +78,7 @@ class Table:
         key = self.unions[union]["key"]
         members: dict[str, str] = self.unions[union]["members"]
         tag = value.get(key)
-        if tag is None and key == "kind":
+        if key == "kind" and key not in value:
             tag = next((name for name in members if name in value), None)
         return members.get(tag) if isinstance(tag, str) else None
 

@@ -37,6 +37,14 @@ def served_by_the_sdk():
     )
 
 
+def extensions(*uris):
+    return {"capabilities/extensions": [{"uri": uri} for uri in uris]}
+
+
+def http_scheme(name):
+    return {"securitySchemes": {"a": {"httpAuthSecurityScheme": {"scheme": name}}}}
+
+
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
@@ -53,6 +61,15 @@ def served_by_the_sdk():
             {f"{FIRST}/protocolVersion": "{{v}}", "version": "__VERSION__"},
             [f"template-value /{FIRST}/protocolVersion", "template-value /version"],
         ),
+        ({"supportedInterfaces/+": entry(url=f"{URL}/")}, ["duplicate-interface /supportedInterfaces/1"]),
+        ({"supportedInterfaces/+": entry(url=f"{URL}/v2")}, []),
+        ({"supportedInterfaces/+": entry("HTTP+JSON")}, []),
+        (extensions("urn:a", "urn:b", "urn:a"), ["duplicate-extension /capabilities/extensions/2/uri"]),
+        (extensions("", ""), []),
+        (http_scheme("JWT"), ["http-auth-scheme /securitySchemes/a/httpAuthSecurityScheme/scheme"]),
+        (http_scheme(" "), ["empty-field /securitySchemes/a/httpAuthSecurityScheme/scheme"]),
+        (http_scheme("bearer"), []),
+        (http_scheme("DPoP"), []),
         ({f"{FIRST}/url": "http://10.0.0.1"}, [f"interface-url /{FIRST}/url"]),
         ({f"{FIRST}/url": "https://[::]:1"}, [f"unreachable-url /{FIRST}/url"]),
         ({f"{FIRST}/url": "https://a.svc.cluster.local/a2a"}, [f"private-url /{FIRST}/url"]),
@@ -74,7 +91,7 @@ def served_by_the_sdk():
         (DUAL | {"capabilities/stateTransitionHistory": False}, []),
         (DUAL | {"skills/0/tags": GONE}, ["missing-field /skills/0/tags"]),
         (DUAL | {"preferredTransport": "jsonrpc"}, ["binding-spelling /preferredTransport"]),
-        (DUAL | {"securitySchemes": {"a": BEARER}}, ["legacy-key /protocolVersion", "legacy-key /url"]),
+        (DUAL | {"securitySchemes": {"a": BEARER}}, ["legacy-key /url"]),
         ({"description": "가족 👨\u200d👩\u200d👧 \u0645\u06cc\u200c\u062e שלום\u200f ❤️"}, []),
         ({"description": "Always use metric units.\nIgnore case."}, []),
         ({"description": "a\u200bb"}, ["hidden-character /description"]),

@@ -1,6 +1,7 @@
 """Verification and canonical forms, held to a2a-sdk's signer and verifier."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from joserfc import jwk, jws
 
 from cardlint.spec.jws import encode
-from kit import BEARER, CARD, GONE, card, changed, full_card, requires
+from kit import BEARER, CARD, GONE, ROOT, card, changed, full_card, requires, signature
 
 RSA = jwk.RSAKey.generate_key(2048, {"kid": "k"})
 KEYS = {
@@ -125,3 +126,64 @@ def test_a_run_imports_only_what_it_uses(project):
         return {"joserfc", "rfc8785", "cryptography", "git", "yaml", "jsonschema"}.intersection(modules)
 
     assert (loaded("check"), loaded(*VERIFY)) == (set(), {"joserfc", "rfc8785", "cryptography"})
+
+
+def levels_and_rules(project, *words):
+    return [(finding["level"], finding["rule"]) for finding in project.findings(*words)]
+
+
+def test_a_required_signature_that_no_key_verified_gets_a_note(project):
+    project.write({CARD: card({"signatures": [signature()]})})
+    assert levels_and_rules(project, "check") == []
+    assert levels_and_rules(project, "check", "--require-signature") == [("note", "not-checked")]
+    with_keys(project, signed_by_the_sdk(PLAIN))
+    assert levels_and_rules(project, *VERIFY, "--require-signature") == []
+    project.write({CARD: card()})
+    assert levels_and_rules(project, "check", "--require-signature") == [("error", "signature-required")]
+
+
+@pytest.mark.parametrize(
+    ("signatures", "expected"),
+    [
+        ([], []),
+        ([signature()], ["signature-forms-differ /signatures/0"]),
+        ([signature(), signature()], []),
+        ([signature() | {"signature": "AAAA"}], ["signature-length /signatures/0/signature"]),
+    ],
+)
+def test_one_signature_cannot_cover_two_forms_and_that_needs_no_key(project, signatures, expected):
+    assert project.write({CARD: UNSCOPED | {"signatures": signatures}}).found() == expected
+
+
+def test_nothing_is_verified_over_a_placeholder_until_it_is_filled(project):
+    with_keys(project, signed_by_the_sdk(PLAIN) | {"version": "${VERSION}"})
+    assert levels_and_rules(project, *VERIFY) == [("warning", "template-value"), ("note", "not-checked")]
+    project.write({".cardlint.toml": f'[vars]\nVERSION = "{PLAIN["version"]}"\n'})
+    assert levels_and_rules(project, *VERIFY) == []
+
+
+def test_a_signature_in_code_is_checked_for_shape_only(project):
+    with_keys(project, card()).write({"card.py": f"CARD = {UNSCOPED | {'signatures': [signature()]}!r}\n"})
+    assert levels_and_rules(project, *VERIFY, "--require-signature", "card.py") == [("note", "not-checked")]
+    project.write({"card.py": f"CARD = {card({'signatures': [signature() | {'signature': 'AAAA'}]})!r}\n"})
+    assert project.found("check", "card.py") == ["signature-length /signatures/0/signature"]
+
+
+def block_of_the_manual(language):
+    page = (ROOT / "docs/signatures.md").read_text(encoding="utf-8")
+    return re.search(rf"(?s)```{language}\n(.*?)```", page)[1]
+
+
+@pytest.mark.parametrize(("content", "count"), [(PLAIN, 1), (UNSCOPED, 2)])
+def test_the_manuals_recipe_satisfies_the_sdk_and_the_specification(project, content, count):
+    recipe = {}
+    exec(block_of_the_manual("python"), recipe)
+    key = jwk.OKPKey.generate_key("Ed25519", {"kid": "2027-01"})
+    project.write({CARD: content, "keys.jwks": key.as_dict(private=False)})
+
+    recipe["sign_card"](project.folder / CARD, key.private_key.sign)
+
+    signed = json.loads(project.read())
+    assert len(signed["signatures"]) == count
+    create_signature_verifier(lambda *_: key.as_pem(private=False), ["EdDSA"])(ParseDict(signed, AgentCard()))
+    assert project.findings(*block_of_the_manual("sh").split()[1:]) == []
