@@ -72,7 +72,7 @@ def test_damaged_samples(name, data):
         pattern = data.draw(
             st.sampled_from([r'"[^"\n]*"|\w+', r"\w*\([^()]*\)|\{[^{}]*\}|\[[^][]*\]|\"[^\"\n]*\"", r".+"])
         )
-        pieces = list(re.finditer(pattern, source))
+        pieces = list(re.finditer(pattern + "|$", source))
         old, new = data.draw(st.sampled_from(pieces)), data.draw(st.sampled_from(pieces))
         replacement = data.draw(st.sampled_from([new[0], new[0], "", "null", "x", '"물"', "1", "f()", "[]", "{}"]))
         source = source[: old.start()] + replacement + source[old.end() :]

@@ -10,6 +10,7 @@ from cardlint.syntax.code.values import known_text
 
 
 def short_anchor(site: Site) -> str:
+    """The variable that holds a card, or else the function that it stands in."""
     names = [name for name in site.names if name not in ("builder", "_")]
     return names[-1] if names else "card"
 

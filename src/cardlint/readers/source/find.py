@@ -28,6 +28,8 @@ class Candidate(NamedTuple):
 
 
 class Finder:
+    """Looks through the records and calls of one program."""
+
     def __init__(self, names: Names, aliases: Aliases, evaluator: Evaluator, library: SdkLibrary) -> None:
         self._names = names
         self._aliases = aliases
@@ -88,7 +90,8 @@ class Finder:
     def _filled_gaps(self, card: ObjectValue) -> list[Change]:
         """A required field is probably not missing when the file sets it on something that we cannot trace."""
         untraced = self._evaluator.changes.untraced_keys
-        versions = {True: [OLD], False: [CURRENT], None: [CURRENT, OLD]}[recognise.is_old(card)]
+        is_old = recognise.is_old(card)
+        versions = [version for version in (CURRENT, OLD) if is_old is None or is_old == (version == OLD)]
         required = dict.fromkeys(key for version in versions for key in table(version).required[CARD])
         written = recognise.members(card)
         gaps = [key for key in required if fold(key) in untraced and fold(key) not in written]
@@ -100,7 +103,7 @@ class Finder:
         return card._replace(value=self._evaluator.containers.changed_object(card.value, changes))
 
     def _spread_sources(self, maker: Expression) -> list[Expression]:
-        entries = maker.entries if isinstance(maker, Record | Call) else []
+        entries = tree.entries_of(maker)
         return [target.maker for entry in entries if entry.is_spread for target in self._aliases.targets(entry.value)]
 
     def _completed_elsewhere(self, cards: dict[Expression, Candidate]) -> list[tuple[Expression, Expression]]:
@@ -143,7 +146,7 @@ class Finder:
 
 
 def _own_keys(maker: Expression) -> list[str]:
-    return [entry.name for entry in maker.entries if entry.name] if isinstance(maker, Record | Call) else []
+    return [entry.name for entry in tree.entries_of(maker) if entry.name]
 
 
 def _inherits_blank_url(card: ObjectValue) -> bool:
@@ -157,7 +160,7 @@ def _completions(source: ObjectValue, maker: Expression, *, is_copy: bool) -> li
     fields = recognise.members(source)
     keys = _own_keys(maker)
     changed = [key for key in keys if is_copy or fold(key) not in fields or is_empty(fields[fold(key)])]
-    entries = maker.entries if isinstance(maker, Record | Call) else []
+    entries = tree.entries_of(maker)
     changes = [Change("set", entry.value, entry.name) for entry in entries if entry.name and entry.name in changed]
     if sum(entry.is_spread for entry in entries) > 1:
         changes.append(Change("complete", tree.Opaque("spread")))

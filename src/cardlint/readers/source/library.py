@@ -13,6 +13,8 @@ _OLD_SUFFIX = "_v0_3"  # Java's types for 0.3, inside its SDK for 1.0.
 
 
 class SdkLibrary:
+    """A path is a dotted name with its module, such as `a2a.types.AgentCard`."""
+
     def __init__(self, package: Package) -> None:
         self.package = package
         self._module = re.compile(rf"(?:{package.modules})\.(?=[A-Z])")

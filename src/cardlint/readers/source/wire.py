@@ -136,7 +136,7 @@ class Serializer:
             return key
         if self._style == "struct":
             return any_card_table().spellings.get(message, {}).get(fold(written))
-        if not isinstance(field.value, Scalar | ListValue | ObjectValue) and field.key.start == owner.place.start:
+        if isinstance(field.value, Unread) and field.key.start == owner.place.start:
             return None  # Other code sets it, perhaps through a method that is no field.
         return any_card_table().spellings.get(message, {}).get(fold(written), written)
 
@@ -155,7 +155,7 @@ class Serializer:
         defaults = self._sdk.defaults.get(message, {}) | self._library.constructor(value.type).defaults
         if value.rest is not None:
             # Other code may fill in a blank, and a spread may also replace a default.
-            has_spread = any(entry.is_spread for entry in getattr(value.place, "entries", ()))
+            has_spread = any(entry.is_spread for entry in tree.entries_of(value.place))
             defaults = {} if has_spread else {key: default for key, default in defaults.items() if default}
         for key, default in defaults.items():
             if key not in members:

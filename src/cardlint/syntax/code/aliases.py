@@ -25,6 +25,8 @@ Targets = dict[Target, None]
 
 
 class Aliases:
+    """Traces names, members, arguments and results back to the expressions that make their values."""
+
     def __init__(self, names: Names) -> None:
         self._names = names
         self._known: dict[Expression | tree.Variable, Targets] = {}

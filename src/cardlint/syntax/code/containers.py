@@ -14,6 +14,8 @@ MAX_ITEMS = 10_000
 
 
 class Containers:
+    """The part of the evaluator that builds lists and objects."""
+
     def __init__(self, evaluate: Callable[[Expression], Value], describer: Describer) -> None:
         self._evaluate = evaluate
         self._describer = describer

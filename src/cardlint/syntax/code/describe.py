@@ -18,6 +18,8 @@ _LEFT_OUT = "…"
 
 
 class Describer:
+    """Names the unknown values of one program."""
+
     def __init__(self, names: Names) -> None:
         self._names = names
         self._digests: dict[Expression | Variable, str] = {}

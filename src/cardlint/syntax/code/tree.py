@@ -237,6 +237,10 @@ def any_item(collection: Expression) -> Member:
     return Member(collection, Opaque("item"), start=collection.start, end=collection.end)
 
 
+def entries_of(expression: Expression) -> list[Entry]:
+    return expression.entries if isinstance(expression, Record | Call | Items) else []
+
+
 def parts_of(expression: Expression) -> list[Expression]:
     """The expressions directly inside another."""
     match expression:
