@@ -26,10 +26,6 @@ class Respelt(NamedTuple):
     origins: Origins
     misspelt_keys: list[MisspeltKey]
 
-    @property
-    def slips(self) -> list[MisspeltKey]:
-        return self.misspelt_keys
-
 
 def respell(value: Json, kind: str, table: Table) -> Respelt:
     """A copy with every known key in camelCase. Free-form objects and the keys of maps are left as they are."""

@@ -1,4 +1,4 @@
-"""The small vocabularies of a card: bindings, protocol versions, media types and templates."""
+"""The small vocabularies of a card: bindings, capability flags and media types."""
 
 import re
 from collections.abc import Container
@@ -6,20 +6,16 @@ from functools import lru_cache
 
 from cardlint.model.unknown import OpenObject
 from cardlint.model.values import Json
-from cardlint.spec.versions import NAMES, is_old, major_minor, version_order
 
-__all__ = ["is_old", "major_minor", "version_order"]
-
-VERSIONS = NAMES
 JSONRPC, GRPC, REST = BINDINGS = ("JSONRPC", "GRPC", "HTTP+JSON")
 CAPABILITIES = ("streaming", "pushNotifications", "extendedAgentCard")
 
-_SPELLINGS = {
+_SPELLINGS = {  # In lower case, with only letters and digits.
     JSONRPC: ("jsonrpc", "jsonrpc2", "jsonrpc20", "jsonrpchttp", "httpjsonrpc"),
     GRPC: ("grpc",),
     REST: ("httpjson", "httpsjson", "jsonhttp", "rest", "restful", "httprest", "restjson", "httpjsonrest"),
 }
-_MEANT_MODES = {
+_MEANT_MODES = {  # What people write in place of a media type.
     "text": "text/plain",
     "json": "application/json",
     "data": "application/json",
@@ -63,17 +59,7 @@ def is_covered(media: str, ranges: Container[str]) -> bool:
     if "+" in media:
         suffix = media.rpartition("+")[2]
         covering.append(f"{family}/*+{suffix}")
+    # Asking an open object for a key that it lacks is undecided, so look among its known keys first.
     if isinstance(ranges, OpenObject) and not dict.keys(ranges).isdisjoint(covering):
         return True
     return any(candidate in ranges for candidate in covering)
-
-
-def is_template(text: str) -> bool:
-    if "{" not in text and "__" not in text:
-        return False
-    return re.search(r"\$\{[^{}]{1,200}\}|\{\{[^{}]{1,200}\}\}|__[A-Z][A-Z0-9_]{0,80}__", text) is not None
-
-
-def is_variable(value: Json) -> bool:
-    """Whether a fixture's value holds a `{{variable}}` that only its user's tool can fill in."""
-    return isinstance(value, str) and "{{" in value and "}}" in value

@@ -11,7 +11,7 @@ from cardlint.rules.runner import Checks
 from cardlint.spec import mirror, versions
 from cardlint.spec.card import Card
 from cardlint.spec.clients import Client
-from cardlint.spec.operations import REFUSALS
+from cardlint.spec.errors import REFUSALS
 
 NO_INTERFACE = Rule(id="no-common-interface", level="error", layer="capability", section="§8.3.2")
 MISSING_MIRROR = Rule(id="missing-mirror", level="error", layer="capability", section="0.3 §5.6.1")

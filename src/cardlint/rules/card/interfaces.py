@@ -8,8 +8,6 @@ from cardlint.model.guard import known_items, peek
 from cardlint.model.values import Path
 from cardlint.model.wording import closest, listed, quote
 from cardlint.rules.card.subjects import CARD_CHECKS, Subject, interfaces
-from cardlint.rules.card.urls import LOOPBACK_URL as LOOPBACK_URL
-from cardlint.rules.card.urls import PRIVATE_URL as PRIVATE_URL
 from cardlint.spec import terms, versions
 from cardlint.spec.card import Card
 

@@ -6,15 +6,22 @@ from cardlint.model.findings import Edit, Finding
 from cardlint.model.unknown import Hole, OpenObject, Unknown, with_members
 from cardlint.model.values import MISSING, Json, Object, Path
 from cardlint.model.wording import listed, quote
-from cardlint.rules.shape import keys, values
-from cardlint.rules.shape.required import MISSING_FIELD, ONE_OF, Message, check_missing, check_not_empty, check_one_of
-from cardlint.rules.shape.values import ENUM_NAME, SCHEMA_VIOLATION, WRONG_TYPE, instant
+from cardlint.rules.shape import keys
+from cardlint.rules.shape.required import MISSING_FIELD, Message, check_missing, check_not_empty, check_one_of
+from cardlint.rules.shape.values import (
+    ENUM_NAME,
+    SCHEMA_VIOLATION,
+    WRONG_TYPE,
+    meant_enum_name,
+    subject_of,
+    wrong_enum_name,
+    wrong_scalar,
+    wrong_type,
+)
 from cardlint.spec import scalars
 from cardlint.spec.schema import Schema, SchemaError
 from cardlint.spec.strict import fits, keys_that_do_not_fit
 from cardlint.spec.table import CURRENT, Table, table
-
-__all__ = ["ENUM_NAME", "MISSING_FIELD", "ONE_OF", "WRONG_TYPE", "Inspection", "inspect", "instant"]
 
 
 class Inspection(NamedTuple):
@@ -55,7 +62,7 @@ class _Inspector:
         if kind in self.table.enums:
             return self._enum(value, kind, path)
         if not self.table.has_type(value, kind):
-            self.findings.append(values.wrong_type(value, self.table.json_types(kind)[0], path))
+            self.findings.append(wrong_type(value, self.table.json_types(kind)[0], path))
             return MISSING
         if kind in self.table.fields:
             return self._message(value, kind, path)
@@ -66,7 +73,7 @@ class _Inspector:
         if kind in self.table.unions:
             return self._union(value, kind, path)
         if kind in scalars.TESTS and not scalars.TESTS[kind](value):
-            self.findings.append(values.wrong_scalar(value, kind, path))
+            self.findings.append(wrong_scalar(value, kind, path))
         return value
 
     def _item(self, value: Json, kind: str, path: Path) -> Json:
@@ -83,8 +90,8 @@ class _Inspector:
         names = self.table.enums[kind]
         if value in names:
             return value
-        meant = values.meant_enum_name(value, names, is_numbered=not self.table.is_old)
-        self.findings.append(values.wrong_enum_name(value, names, path, meant=meant))
+        meant = meant_enum_name(value, names, is_numbered=not self.table.is_old)
+        self.findings.append(wrong_enum_name(value, names, path, meant=meant))
         return meant or MISSING
 
     def _union(self, value: Object, kind: str, path: Path) -> Json:
@@ -152,5 +159,5 @@ def _violation(error: SchemaError) -> Finding:
         return keys.UNKNOWN_KEY.at(path, f"Your schema has no key {quote(path[-1])} here. Remove it.")
     if error.keyword == "required":
         return MISSING_FIELD.at(path, f"Your schema requires {quote(path[-1])}. Add it.")
-    message = f"{values.subject_of(path)} must meet your schema's {quote(error.keyword)}: {quote(error.wanted)}."
+    message = f"{subject_of(path)} must meet your schema's {quote(error.keyword)}: {quote(error.wanted)}."
     return SCHEMA_VIOLATION.at(path, message)

@@ -68,9 +68,6 @@ def check_spelling(misspelt_keys: Iterable[MisspeltKey]) -> list[Finding]:
     return [_misspelt_key(misspelt) for misspelt in misspelt_keys]
 
 
-check_slips = check_spelling
-
-
 def _misspelt_key(misspelt: MisspeltKey) -> Finding:
     path = misspelt.path
     wrong, right = quote(path[-1]), quote(misspelt.key)

@@ -3,7 +3,7 @@
 from cardlint.model.findings import Edit, Finding, Rule
 from cardlint.model.values import Json, Path
 from cardlint.model.wording import closest, fold, listed, quote, type_name
-from cardlint.spec.scalars import instant as instant
+from cardlint.spec.scalars import instant
 from cardlint.spec.table import UNSPECIFIED
 
 WRONG_TYPE = Rule(id="wrong-type", level="error", layer="schema", section="§4")
