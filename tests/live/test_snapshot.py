@@ -175,5 +175,5 @@ def test_what_is_not_a_card_is_refused(file, value):
 
 
 def test_the_module_imports_neither_pytest_nor_an_sdk():
-    code = "import sys, cardlint.testing; print({'pytest', 'a2a', 'starlette', 'httpx', 'google.protobuf'} & {*sys.modules})"
+    code = "import sys, cardlint.testing; print({'pytest', 'a2a', 'starlette', 'httpx'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -7,12 +7,15 @@ from cardlint.live.exchanges import as_entry, as_json_file
 from cardlint.live.questions import Question
 from cardlint.model.document import ReadOptions
 from cardlint.model.findings import Finding
+from cardlint.model.traffic import Side
+from cardlint.model.values import Node, Object
 from cardlint.readers.read import read
 from cardlint.rules.settings import CardChoices, NamedCard, RuleSettings
-from cardlint.rules.traffic.check import CheckedTraffic, check_traffic
+from cardlint.rules.traffic.check import check_traffic
+from cardlint.rules.traffic.served_cards import check_card_headers
 from cardlint.spec.card import Card, Interface
-from cardlint.spec.operations import TASK_NOT_FOUND
-from cardlint.workspace.transport import HttpExchange
+from cardlint.spec.errors import TASK_NOT_FOUND
+from cardlint.workspace.transport import HttpExchange, HttpResponse
 
 _CARD_NAME = "the card"
 
@@ -34,6 +37,11 @@ class Answer(NamedTuple):
     def status(self) -> int | None:
         return self.exchange.response.status if self.exchange else None
 
+    def as_entry(self) -> Object:
+        """The binding is stated, since a GET of /v1/tasks/ID and its 404 could be any service's."""
+        assert self.exchange
+        return {"binding": self.question.binding, **as_entry(self.exchange)}
+
     @property
     def confirms(self) -> bool:
         """Whether the server took the question as an A2A call, and got as far as looking for its answer."""
@@ -49,28 +57,39 @@ class Answer(NamedTuple):
 
     @property
     def faults(self) -> list[Finding]:
-        """The errors that contradict the card: the server refuses what it offers, or what answers is not an agent."""
+        """The errors that say that the server does not do what the card offers, or that its answer is too large."""
+        if self.confirms:
+            return []
         errors = [finding for finding in self.findings if finding.level == "error"]
-        if self.confirms or self.is_refusal:
+        if self.is_refusal:
             errors = [finding for finding in errors if finding.rule.layer == "capability"]
         return [self.with_question(finding) for finding in errors]
 
+    @property
+    def is_from_something_else(self) -> bool:
+        """Whether this is a success that no agent would give, such as a web page for any path."""
+        if self.is_refusal or self.status not in range(200, 300):
+            return False
+        return not self.has_succeeded or any(finding.level == "error" for finding in self.findings)
+
     def with_question(self, finding: Finding) -> Finding:
-        return finding._replace(message=f"Asked {self.question}. {finding.message}")
+        return finding._replace(message=f"{self.question}: {finding.message}")
 
 
 def with_one_interface(card: Card, interface: Interface) -> Card:
     """A client must use the first interface that it speaks. A probe asks each one, so it hides the others."""
     entries = card.view["supportedInterfaces"]
-    alone = [entry if position == interface.position else {} for position, entry in enumerate(entries)]
+    alone: list[Object] = [entry if position == interface.position else {} for position, entry in enumerate(entries)]
     return Card(card.raw, card.view | {"supportedInterfaces": alone}, lift=card.lift, is_dual=card.is_dual)
 
 
-def judge(answer: Answer, *, earlier: Sequence[HttpExchange], card: Card, settings: RuleSettings) -> Answer:
-    """The answer with what the traffic rules make of it, in the light of the exchanges before it."""
+def judge(answer: Answer, *, earlier: Sequence[Answer], card: Card, settings: RuleSettings) -> Answer:
+    """The answer with what the traffic rules make of it, in the light of the answers before it."""
     assert answer.exchange
     cards = CardChoices(named=[NamedCard(card=card, name=_CARD_NAME)])
-    checked = _check([*earlier, answer.exchange], cards=cards, settings=settings)
+    data = as_json_file([one.as_entry() for one in (*earlier, answer)])
+    document, *_ = read("probe.json", data, ReadOptions(expects="document", keeps_placeholders=True)).documents
+    checked = check_traffic(document, cards, settings)
     index = len(earlier)
     findings = [
         finding._replace(path=finding.path[2:], offset=None, fix=(), related=())
@@ -83,19 +102,12 @@ def judge(answer: Answer, *, earlier: Sequence[HttpExchange], card: Card, settin
         outcome=f"got {refusal.label}" if refusal else answer.outcome,
         findings=findings,
         is_refusal=refusal is not None,
-        has_succeeded=choice is not None and choice.succeeded,
-        is_task_not_found=refusal is not None and tuple(refusal.errors) == (TASK_NOT_FOUND,),
+        has_succeeded=choice is not None and choice.succeeded and bool(answer.exchange.response.body),
+        is_task_not_found=refusal is not None and refusal.error is TASK_NOT_FOUND,
     )
 
 
-def check_card_response(fetch: HttpExchange, *, settings: RuleSettings) -> list[Finding]:
+def check_card_response(response: HttpResponse) -> list[Finding]:
     """What the traffic rules say of the headers that came with a card. The findings are on the card as a whole."""
-    findings = _check([fetch], cards=CardChoices(), settings=settings).findings
-    about_headers = [finding for finding in findings if finding.path[:3] == (0, "response", "headers")]
-    return [finding._replace(path=(), fix=(), related=()) for finding in about_headers if not finding.secret]
-
-
-def _check(exchanges: Sequence[HttpExchange], *, cards: CardChoices, settings: RuleSettings) -> CheckedTraffic:
-    data = as_json_file([as_entry(exchange) for exchange in exchanges])
-    document, *_ = read("probe.json", data, ReadOptions(expects="document", keeps_placeholders=True)).documents
-    return check_traffic(document, cards, settings)
+    headers = [(name, Node(value, ())) for name, value in response.headers.items()]
+    return list(check_card_headers(Side(path=(), headers=headers)))

@@ -39,22 +39,25 @@ def as_entry(exchange: HttpExchange) -> Object:
     """One entry of an exchange file. It still holds any credential that was sent."""
     request, response = exchange
     sent = {"method": request.method, "url": request.url, "headers": _kept(request.headers)}
-    received = {"status": response.status, "headers": _kept(response.headers)}
     if request.body:
         sent["body"] = _body(request.body)
-    return {"request": sent, "response": received | _content(response)}
+    return {"request": sent, "response": _received(response)}
 
 
 def _kept(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in headers.items() if name.lower() not in _NOT_KEPT}
 
 
-def _content(response: HttpResponse) -> Object:
+def _received(response: HttpResponse) -> Object:
+    headers = _kept(response.headers)
+    received = {"status": response.status, "headers": headers}
     events = _events(response.body) if response.is_event_stream else None
     if events is not None:
-        return {"events": events}
-    # A 404 with an empty body says something, and one whose body was not recorded does not.
-    return {"body": _body(response.body)} if response.body or response.status == 404 else {}
+        return received | {"events": events}
+    if response.body:
+        return received | {"body": _body(response.body)}
+    # This tells the rules that the body was empty, and not just left out of the recording.
+    return received | {"headers": headers | {"content-length": "0"}}
 
 
 def _body(body: bytes) -> Json:
@@ -80,7 +83,7 @@ def _events(body: bytes) -> list[Json] | None:
 
 
 def without_credentials(entries: Sequence[Object], *, cards: Iterable[Json]) -> list[Object]:
-    """The entries with stars over each credential, wherever it appears. The cards say what their API keys are called."""
+    """The entries with stars over each credential, wherever it appears. The cards name their API keys."""
     key_names = {name for card in cards for name in _api_key_names(card)}
     found = [value for entry in entries for value in _credentials(entry, key_names) if not secrets.is_dummy(value)]
     with hiding(found):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlint.config.settings import Settings
 from cardlint.live.answers import check_card_response
-from cardlint.live.exchanges import as_entry, json_in, without_credentials
+from cardlint.live.exchanges import as_entry, as_json_file, json_in, without_credentials
 from cardlint.live.interview import Interview, Prober
 from cardlint.live.targets import Target, targets
 from cardlint.model.diagnostics import Details, Report, Run
@@ -21,7 +21,8 @@ from cardlint.rules.policy import NOT_CHECKED
 from cardlint.workspace.disk import NamedFilesOnly
 from cardlint.workspace.given import Given
 from cardlint.workspace.http import as_given, request_card
-from cardlint.workspace.transport import HttpExchange
+
+_LONGEST_LINE_LAID_OUT = 256 * 1024  # Indentation can make deeply nested JSON a hundred times as large.
 
 
 class Probed(NamedTuple):
@@ -35,7 +36,7 @@ class Probed(NamedTuple):
 class _Interviews(NamedTuple):
     findings: list[Finding]
     lines: list[str]
-    exchanges: list[HttpExchange]
+    entries: list[Object]
 
 
 def probe(url: str, settings: Settings, *, details: Details) -> Run:
@@ -57,35 +58,41 @@ def probe_and_record(
     protocol = settings.checking.protocol
     show_progress("Fetching the card")
     fetch = request_card(url, protocol=protocol, headers=private_headers, stays_on_origin=True)
-    served = as_given(url, fetch.response)
+    served = _laid_out(as_given(url, fetch.response))
     analysis = stages.analyser.analyse(read_given(served, stages.read_options)[0])
-    interviews = _Interviews(findings=[], lines=[], exchanges=[])
+    if analysis.card is None:
+        run = Run(reports=[stages.reporter.report(analysis)], fail_on=settings.fail_on)
+        return Probed(run=run, entries=[], card=MISSING)
+    prober = Prober(
+        card=analysis.card,
+        settings=stages.analyser.shared._replace(clients=(), wants_schema_errors=False),
+        private_headers=private_headers,
+        show_progress=show_progress,
+    )
+    card = json_in(served.data)
     with hiding(analysis.secrets):
-        if analysis.card:
-            traffic_settings = stages.analyser.shared._replace(clients=(), wants_schema_errors=False)
-            prober = Prober(
-                card=analysis.card,
-                settings=traffic_settings,
-                private_headers=private_headers,
-                show_progress=show_progress,
-            )
-            interviews = _interview_each(prober, typed_url=url, protocol=protocol, known=analysis.findings)
-            found = [*check_card_response(fetch, settings=traffic_settings), *interviews.findings]
-            analysis = analysis._replace(findings=[*analysis.findings, *found])
-        card = json_in(served.data) if analysis.card else MISSING
-        entries = without_credentials([as_entry(one) for one in (fetch, *interviews.exchanges)], cards=[card])
-    report = stages.reporter.report(analysis)
-    if committed and analysis.card:
+        interviews = _interview_each(prober, typed_url=url, protocol=protocol, known=analysis.findings)
+        findings = [*analysis.findings, *check_card_response(fetch.response), *interviews.findings]
+        entries = without_credentials([as_entry(fetch), *interviews.entries], cards=[card])
+    report = stages.reporter.report(analysis._replace(findings=findings))
+    if committed:
         compared = diff_cards(settings, NamedFilesOnly(), old=committed, new=served, details=details)
         report = _with_changes(report, compared, committed=committed)
     run = Run(reports=[report], fail_on=settings.fail_on, notices=interviews.lines)
     return Probed(run=run, entries=entries, card=card)
 
 
+def _laid_out(served: Given) -> Given:
+    """Servers send a card on one line. Findings are easier to read in it as --save-card writes it."""
+    is_one_short_line = len(served.data) <= _LONGEST_LINE_LAID_OUT and b"\n" not in served.data.strip()
+    value = json_in(served.data) if is_one_short_line else MISSING
+    return served if value is MISSING else served._replace(data=as_json_file(value))
+
+
 def _interview_each(prober: Prober, *, typed_url: str, protocol: str, known: list[Finding]) -> _Interviews:
     """`known` are the card's own findings. The extended card usually has them too, and they are not repeated."""
     by_cause: dict[str, Finding] = {}
-    lines, exchanges = [], []
+    lines, entries = [], []
     for target in targets(prober.card, typed_url=typed_url, protocol=protocol):
         if target.endpoint is None:
             note = NOT_CHECKED.at((*target.interface.path, "url"), f"This interface was not probed. {target.obstacle}")
@@ -96,10 +103,10 @@ def _interview_each(prober: Prober, *, typed_url: str, protocol: str, known: lis
         interview.run()
         by_cause = interview.findings | by_cause
         lines.append(f"{_label(target)}: {', '.join(interview.results)}.")
-        exchanges += interview.exchanges
+        entries += interview.entries
     said = {finding.message for finding in known}
     findings = [finding.moved(prober.card.source_path) for cause, finding in by_cause.items() if cause not in said]
-    return _Interviews(findings=findings, lines=lines, exchanges=exchanges)
+    return _Interviews(findings=findings, lines=lines, entries=entries)
 
 
 def _label(target: Target) -> str:

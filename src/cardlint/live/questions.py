@@ -41,6 +41,7 @@ class Endpoint(NamedTuple):
 class Question(NamedTuple):
     name: str
     """The operation, as the interface's version calls it."""
+    binding: str
     request: HttpRequest
 
     def __str__(self) -> str:
@@ -51,7 +52,8 @@ class Question(NamedTuple):
 def ways_to_ask(operation: Operation, endpoint: Endpoint) -> list[Question]:
     """There is one, but for subscribing over HTTP+JSON: the specification gives two verbs, and servers differ."""
     name = operation.old_method if endpoint.protocol == "0.3" else operation.name
-    return [Question(name=name, request=request) for request in _requests(operation, endpoint)]
+    requests = _requests(operation, endpoint)
+    return [Question(name=name, binding=endpoint.binding, request=request) for request in requests]
 
 
 def _requests(operation: Operation, endpoint: Endpoint) -> list[HttpRequest]:

@@ -3,8 +3,9 @@
 from cardlint.model.findings import Finding, Rule
 from cardlint.model.guard import known_items, peek
 from cardlint.model.values import Path
-from cardlint.rules.catalog import find_rule
+from cardlint.rules.parsing import LIMIT_EXCEEDED
 from cardlint.rules.policy import NOT_CHECKED
+from cardlint.rules.traffic.capabilities import INTERFACE_NOT_SERVED, UNDECLARED_AUTHENTICATION
 from cardlint.spec.card import Card
 
 AUTHENTICATION_NOT_DEMANDED = Rule(
@@ -54,15 +55,28 @@ def forbidden_with_no_scheme(what_happened: str) -> Finding:
         f"{what_happened} The card declares no security scheme, so clients cannot tell how to get in. Declare the "
         "scheme in securitySchemes and securityRequirements, or let the call through."
     )
-    return find_rule("undeclared-authentication").at((), message)
+    return UNDECLARED_AUTHENTICATION.at((), message)
 
 
-def old_paths_not_served(path: Path) -> Finding:
+def not_an_agent(what_happened: str) -> Finding:
+    message = (
+        f"{what_happened} The answer is neither a valid task nor TaskNotFoundError, so what is at this URL does not "
+        "behave as an A2A interface. Serve the interface there, or correct its URL and binding in the card."
+    )
+    return INTERFACE_NOT_SERVED.at((), message)
+
+
+def answer_too_large(limit: int) -> Finding:
+    message = f"The answer is larger than {limit >> 20} MiB, so it was not read. Check what is served at this URL."
+    return LIMIT_EXCEEDED.at((), message)
+
+
+def old_paths_not_served() -> Finding:
     message = (
         'This server speaks only 1.0 here: it takes the "/v1" of a 0.3 path for a tenant, and has no /v1/card. '
         "0.3 clients get replies that they cannot read. Turn on the SDK's 0.3 compatibility, or remove this interface."
     )
-    return find_rule("interface-not-served").at(path, message)
+    return INTERFACE_NOT_SERVED.at((), message)
 
 
 def inconclusive(path: Path, what_happened: str, *, claim: str) -> Finding:

@@ -14,6 +14,7 @@ from cardlint.model.diagnostics import Run
 from cardlint.model.values import MISSING, UsageError, same
 from cardlint.reports.escape import plain
 from cardlint.workspace.disk import DiskTree
+from cardlint.workspace.http import card_url
 from cardlint.workspace.tree import name_of
 from cardlint.workspace.write import write_files
 
@@ -29,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
+    url = card_url(arguments.url)
     settings = options.settings_from(arguments, DiskTree())
     output = Output(arguments, settings, inputs=[arguments.card] if arguments.card else [])
     _require_room(arguments)
@@ -38,10 +40,10 @@ def run(arguments: Namespace) -> bool:
             raise UsageError("--card takes the committed card's file. To compare two URLs, use `cardlint diff`.")
         committed = Sources(Namespace(), settings, [arguments.card]).document(arguments.card)
     probed = probe_and_record(
-        arguments.url,
+        url,
         settings,
         details=output.details,
-        private_headers=headers_from_environment(arguments.header_env, urls=[arguments.url]),
+        private_headers=headers_from_environment(arguments.header_env, urls=[url]),
         committed=committed,
         show_progress=lambda text: show_progress(plain(text)),
     )
@@ -64,7 +66,9 @@ def _save(probed: Probed, arguments: Namespace) -> Run:
     """Writes the files that were asked for, and gives the run with a notice about each."""
     files = {}
     notices = list(probed.run.notices)
-    if arguments.save:
+    if arguments.save and not probed.entries:
+        notices.append("Nothing was asked, so --save wrote no file.")
+    elif arguments.save:
         path = os.path.abspath(arguments.save)
         files[path] = as_json_file(probed.entries)
         notices.append(f"Saved the questions and answers in {name_of(path)}.")
