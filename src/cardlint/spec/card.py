@@ -105,18 +105,29 @@ class Card:
     def known_extensions(self) -> list[tuple[int, Object]]:
         return known_items(peek(peek(self.value, "capabilities"), "extensions"))
 
+    @cached_property
+    def skill_positions(self) -> dict[str, int]:
+        """The index of the first skill with each id. It is an open object where a skill or an id is unknown."""
+        ids = [(index, member_of(skill, "id", "")) for index, skill in self.known_skills]
+        known_ids = [(index, skill_id) for index, skill_id in ids if isinstance(skill_id, str)]
+        positions: dict[str, int] = {}
+        for index, skill_id in known_ids:
+            positions.setdefault(skill_id, index)
+        skills = member_of(self.view, "skills", [])
+        is_complete = isinstance(skills, list) and len(known_ids) == len(skills)
+        return positions if is_complete else GuardedOpenObject(positions)
+
     def skill(self, skill_id: str) -> Object | None:
         """The first skill with this id, or None when the card has none."""
-        for _, skill in self.known_skills:
-            if _is_text(peek(skill, "id"), skill_id):
-                return skill
-        return next((skill for skill in self.skills if skill.get("id") == skill_id), None)
+        index = self.skill_positions.get(skill_id)
+        return None if index is None else self.skills[index]
 
     def provides(self, need: str) -> bool:
         """Whether the card declares a capability flag, or the extension with this URI."""
         if need in terms.CAPABILITIES:
             return self.capabilities.get(need) is True
-        if any(_is_text(peek(extension, "uri"), need) for _, extension in self.known_extensions):
+        known_uris = (peek(extension, "uri") for _, extension in self.known_extensions)
+        if any(isinstance(uri, str) and uri == need for uri in known_uris):
             return True
         return any(extension.get("uri") == need for extension in self.extensions)
 
@@ -195,10 +206,6 @@ def flow_scopes(scheme: Object) -> list[Object]:
     """The scopes of each OAuth flow of a scheme of the view. Any other scheme has no flows."""
     flows = scheme.get("oauth2SecurityScheme", {}).get("flows", {})
     return [flow.get("scopes", {}) for flow in flows.values()]
-
-
-def _is_text(value: Json, text: str) -> bool:
-    return isinstance(value, str) and value == text
 
 
 def _interface(position: int, entry: Object) -> Interface:

@@ -88,12 +88,12 @@ def check_need(caller: Caller) -> Iterator[Finding]:
 def check_skill(caller: Caller) -> Iterator[Finding]:
     skill = caller.card.skill(caller.wanted)
     if skill is None:
-        offered = [other.get("id", "") for other in caller.card.skills]
+        offered = caller.card.skill_positions
         advice = did_you_mean(caller.wanted, offered) or f" Its skills are {some(offered)}."
         message = f"The card has no skill {quote(caller.wanted)}, which {caller.client.label} calls.{advice}"
         yield MISSING_SKILL.at(("skills",), message)
     elif skill.get("securityRequirements"):
-        index = next(index for index, other in caller.card.known_skills if other is skill)
+        index = caller.card.skill_positions[caller.wanted]
         owner = f"The skill {quote(caller.wanted)}"
         yield from _check_requirements(caller.client, skill, ("skills", index), owner_name=owner)
 
