@@ -46,6 +46,25 @@ def test_what_is_not_yaml_stops_the_reading(source):
         syntax_of(source)
 
 
+@pytest.mark.parametrize(
+    ("source", "line", "says"),
+    [
+        ("a:\n\tb: 1\n", 2, "tab"),
+        ("```yaml\na: 1\n```\n", 1, "code fence"),
+        ("a: 1\nb:\xa02\nc: 3\n", 2, "Unicode space"),
+        ("a: 1\nb: Tides: high and low\n", 2, "Quote the value"),
+        ("a: 'x\nb: 1\n", 1, "never ends"),
+        ("a: 1\n<<<<<<< HEAD\nb: 1\n", 2, "conflict"),
+        ("a: 1\nb: {{ .Values.b }}\n", 2, "template"),
+        ("{{- if .Values.on }}\na: 1\n", 1, "template"),
+    ],
+)
+def test_an_error_is_named_and_placed(source, line, says):
+    with pytest.raises(ReadingStopped, match=says) as stop:
+        syntax_of(source)
+    assert source.count("\n", 0, stop.value.error.offset) + 1 == line
+
+
 @given(values, st.booleans())
 def test_what_pyyaml_writes_is_read_back_and_located(value, is_flow):
     source = yaml.safe_dump(value, default_flow_style=is_flow, default_style='"', allow_unicode=True)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,6 +11,7 @@ from cardlint.model.unknown import Hole, Unknown
 from cardlint.model.values import MAX_DEPTH, Json, Object, Path
 from cardlint.syntax.json.errors import duplicate_key_message
 from cardlint.syntax.limits import TOO_DEEP, ReadingStopped, SizeBudget
+from cardlint.syntax.yaml import errors
 from cardlint.syntax.yaml.nodes import Nodes, Style
 from cardlint.syntax.yaml.scalars import Base64Text, plain_value
 from cardlint.syntax.yaml.syntax import MERGE_KEY, YamlSyntax
@@ -46,19 +47,8 @@ def parse_yaml(text: str, budget: SizeBudget) -> list[YamlDocument]:
     """The documents of a text. Raises ReadingStopped if it does not parse, or is past a limit."""
     try:
         return _Builder(text, budget).documents()
-    except yaml.MarkedYAMLError as error:
-        problem = error.problem or "its syntax is wrong"
-        offset = error.problem_mark.index if error.problem_mark else 0
-        if "nesting depth" in problem:  # The scanner reads ahead, so it may meet its own limit before we meet ours.
-            raise ReadingStopped(ReadError(kind="limit", message=TOO_DEEP, offset=offset)) from None
-        _refuse(problem, offset=offset)
-    except yaml.YAMLError:
-        control = yaml.reader.Reader.NON_PRINTABLE.search(text)
-        _refuse("it has a control character", offset=control.start() if control else 0)
-
-
-def _refuse(problem: str, *, offset: int) -> NoReturn:
-    raise ReadingStopped(ReadError(kind="yaml", message=f"This is not valid YAML: {problem}.", offset=offset))
+    except yaml.YAMLError as error:
+        raise ReadingStopped(errors.explain(text, error)) from None
 
 
 def _end(event: Any) -> int:
@@ -124,7 +114,8 @@ class _Builder:
         start = event.start_mark.index
         target = self._anchors.get(event.anchor)
         if target is None:
-            _refuse("this alias names no value that is complete before it", offset=start)
+            problem = "this alias names no value that is complete before it. Quote it if it is text, as in '*/*'"
+            raise ReadingStopped(errors.not_yaml(problem, offset=start))
         if depth + target.height > MAX_DEPTH:
             raise ReadingStopped(ReadError(kind="limit", message=TOO_DEEP, offset=start))
         self._growth_left -= target.size
@@ -177,5 +168,8 @@ class _Builder:
         if not isinstance(event, yaml.CollectionStartEvent):
             text = self._nodes.texts[self._build(event, path).node]
         if text is None:
-            _refuse("a key must be text, and a {{template}} needs quotes", offset=event.start_mark.index)
+            start = event.start_mark.index
+            is_template = self._text.startswith("{{", start - 1)
+            problem = errors.TEMPLATE if is_template else "this key is a list or a mapping. Write a key as text"
+            raise ReadingStopped(errors.not_yaml(problem, offset=start))
         return text
