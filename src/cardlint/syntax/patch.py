@@ -2,41 +2,14 @@
 
 import operator
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from difflib import Match, SequenceMatcher
-from itertools import chain, groupby, takewhile
+from difflib import SequenceMatcher
+from itertools import groupby, takewhile
 from typing import Literal
 
 Opcode = tuple[Literal["replace", "delete", "insert", "equal"], int, int, int, int]
 
 _MOST_LINES = 3000  # difflib takes quadratic time: 0.1 s for this many lines with many small edits, 9 s for 30,000.
-
-_SHORT = 500  # Lines that difflib can take as they are.
-
-
-class LineMatcher(SequenceMatcher[Hashable]):
-    """difflib scans all that is left for each block that it finds, so many small edits take quadratic time.
-
-    This halves a long range first, at a line that each text has exactly once.
-    """
-
-    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        super().__init__(None, old, new, autojunk=len(new) > _SHORT)
-        before, after = Counter(old), Counter(new)
-        places = {line: index for index, line in enumerate(new) if before[line] == after[line] == 1}
-        self._twins = [places.get(line, -1) for line in old]
-        self._new_length = len(new)
-
-    def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Match:
-        ahi, bhi = len(self._twins) if ahi is None else ahi, self._new_length if bhi is None else bhi
-        middle = (alo + ahi) // 2
-        for index in chain(range(middle, ahi), range(middle, alo, -1)) if ahi - alo > _SHORT else ():
-            if blo <= (twin := self._twins[index]) < bhi:
-                # The best block near that line will do.
-                reach = min(index - alo, twin - blo, 20), min(ahi - index, bhi - twin, 20)
-                return super().find_longest_match(index - reach[0], index + reach[1], twin - reach[0], twin + reach[1])
-        return super().find_longest_match(alo, ahi, blo, bhi)
 
 
 def line_changes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Opcode]:

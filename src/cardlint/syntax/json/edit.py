@@ -11,7 +11,6 @@ from cardlint.model.document import Span, Splice
 from cardlint.model.findings import Edit
 from cardlint.model.values import Json, Path
 from cardlint.syntax.edits import Step, smallest_steps
-from cardlint.syntax.edits import spliced as spliced
 from cardlint.syntax.json.locate import JsonText
 
 

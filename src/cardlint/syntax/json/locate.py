@@ -6,7 +6,6 @@ from json.decoder import scanstring  # type: ignore[attr-defined]
 
 from cardlint.model.document import Span
 from cardlint.model.values import Path
-from cardlint.syntax.lines import Lines as Lines
 from cardlint.syntax.offsets import OffsetMap, Pieces
 from cardlint.syntax.recent import RecentResults
 
