@@ -1,148 +1,213 @@
-"""Changes to where calls go."""
+"""Changes to where calls go: the interfaces, their order, and the one that each named client uses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from cardlint.diff.change import Change, Pair, match
-from cardlint.model.wording import quote
-from cardlint.spec import mirror
-from cardlint.spec.addresses import address
-from cardlint.spec.card import Card, Interface
+from cardlint.diff import interface_entries as entries
+from cardlint.diff.change import Change
+from cardlint.diff.checks import Result, run_check
+from cardlint.diff.clients import ClientTest
+from cardlint.diff.comparison import Comparison
+from cardlint.diff.excuses import HAD_AN_ERROR, Excuses
+from cardlint.diff.fields import Field, differs, frozen, member, text_of
+from cardlint.diff.interface_entries import Selections, binding_and_version, described, label
+from cardlint.diff.lists import match_items
+from cardlint.diff.matching import match
+from cardlint.diff.urls import excuse_for_moving, has_moved
+from cardlint.diff.wording import from_and_to
+from cardlint.model.unknown import Undecided, Unknown
+from cardlint.model.values import Node
+from cardlint.model.wording import quote, some
+from cardlint.rules.runner import attempt
+from cardlint.spec import versions
 from cardlint.spec.clients import Client
 
-_LIST = ("supportedInterfaces",)
+
+def compare_interfaces(comparison: Comparison) -> list[Result]:
+    return run_check(_check_interfaces, comparison.root.get("supportedInterfaces"), comparison)
 
 
-def _place(interface: Interface) -> object:
-    """What two spellings of one URL share. After a path, a trailing slash makes another URL."""
-    found = address(interface.url)
-    if not found:
-        return interface.url
-    return found.endpoint, found.query, found.has_user, bool(found.path) and interface.url.endswith("/")
-
-
-def _whole(interface: Interface) -> tuple[object, ...]:
-    return interface.binding_version, _place(interface), interface.tenant
-
-
-def _distinct(card: Card) -> list[Interface]:
-    first: dict[object, Interface] = {}
-    for interface in card.interfaces:
-        first.setdefault(_whole(interface), interface)
-    return list(first.values())
-
-
-def _name(interface: Interface) -> str:
-    return f"{quote(str(interface.binding_version))} at {quote(interface.url)}"
-
-
-def compare_interfaces(pair: Pair, clients: Iterable[Client]) -> Iterator[Change]:
-    olds, news = _distinct(pair.old), _distinct(pair.new)
-    kept = match(olds, news, _whole, lambda one: (one.binding_version, _place(one)), lambda one: one.binding_version)
-    # An interface whose binding or version was faulty has no identity, so it is followed by what else it has.
-    faulty = [
-        old for old in olds if any(pair.was_faulty((*old.path, k)) for k in ("protocolBinding", "protocolVersion"))
-    ]
-    was_faulty = set(faulty)
-    mended = match(
-        faulty, news, _place, lambda one: one.binding_version.binding, lambda one: one.binding_version.version
+def _check_interfaces(field: Field, comparison: Comparison) -> Iterator[Result]:
+    excuses = comparison.excuses
+    selections = Selections(field.old_items)
+    interfaces = match_items(
+        field,
+        identity=binding_and_version,
+        closer=[entries.whole_identity, lambda entry: (binding_and_version(entry), entries.url_identity(entry))],
+        select=entries.distinct,
     )
-    for old in sorted(set(olds) - {old for old, _ in mended}):
-        message = f"The interface {_name(old)} is removed."
-        yield Change(
-            "interface-removed",
-            str(old.binding_version),
-            _LIST,
-            old.path,
-            message,
-            _value(old),
-            None,
-            old in was_faulty,
+    # An interface whose binding or version had an error has no identity, so it is followed by what else it has.
+    faulty = {old.path: old for old in interfaces.removed if _had_faulty_identity(old, excuses)}
+    corrected, _, added = match(
+        faulty.values(),
+        interfaces.added,
+        by=[
+            lambda entry: entries.url_identity(entry.value),
+            lambda entry: frozen(binding_and_version(entry.value)[0]),
+            lambda entry: frozen(binding_and_version(entry.value)[1]),
+        ],
+    )
+    successors = {old.path: new for old, new in corrected}
+    kept = [*interfaces.kept, *(Field.of(old, new) for old, new in corrected)]
+
+    yield from interfaces.uncompared
+    for old in interfaces.removed:
+        change = _corrected(old, successors[old.path]) if old.path in successors else _removed(old)
+        yield change._replace(
+            excuse=HAD_AN_ERROR if old.path in faulty else "", touches=selections.if_it_used(old.path)
         )
-    for new in news:
+    yield from map(_added, added)
+    for entry in kept:
+        subject, touches = label(entry.old), selections.if_it_used(entry.old_path)
+        yield from run_check(check_url, entry.get("url"), subject=subject, excuses=excuses, touches=touches)
+        yield from run_check(_check_tenant, entry.get("tenant"), subject=subject, excuses=excuses, touches=touches)
+    if not interfaces.uncompared:
+        yield from run_check(_check_order, field, kept)
+    for client in comparison.clients:
+        # Whatever unknown value stops this check has already been reported for its interface.
+        changes, _ = attempt(_check_client, field, client)
+        yield from changes
+
+
+def _had_faulty_identity(entry: Node, excuses: Excuses) -> bool:
+    """In a 0.x card several entries share one version, so an error there counts only if it spoils that version."""
+    _, version = binding_and_version(entry.value)
+    is_version_usable = isinstance(version, Unknown) or version in versions.NAMES
+    if not is_version_usable and excuses.for_value((*entry.path, "protocolVersion")):
+        return True
+    return bool(excuses.for_value((*entry.path, "protocolBinding")) or excuses.for_interface(entry.path))
+
+
+def _removed(old: Node) -> Change:
+    return Change(
+        kind="interface-removed",
+        subject=label(old.value),
+        message=f"The interface {described(old.value)} is removed.",
+        path=("supportedInterfaces",),
+        old_path=old.path,
+        old=entries.as_json(old.value),
+    )
+
+
+def _corrected(old: Node, new: Node) -> Change:
+    return Change(
+        kind="interface-removed",
+        subject=label(old.value),
+        message=f"The interface {described(old.value)} is now {quote(label(new.value))}.",
+        path=new.path,
+        old_path=old.path,
+        old=label(old.value),
+        new=label(new.value),
+    )
+
+
+def _added(new: Node) -> Change:
+    return Change(
+        kind="interface-added",
+        subject=label(new.value),
+        message=f"The interface {described(new.value)} is added.",
+        path=new.path,
+        new=entries.as_json(new.value),
+    )
+
+
+def check_url(url: Field, *, subject: str, excuses: Excuses, touches: ClientTest) -> Iterator[Change]:
+    if has_moved(url):
         yield Change(
-            "interface-added",
-            str(new.binding_version),
-            new.path,
-            None,
-            f"The interface {_name(new)} is added.",
-            None,
-            _value(new),
+            kind="interface-url-changed",
+            subject=subject,
+            message=f"The URL of {quote(subject)} {from_and_to(url.old, url.new)}.",
+            path=url.new_path,
+            old_path=url.old_path,
+            old=text_of(url.old),
+            new=text_of(url.new),
+            excuse=excuse_for_moving(url, excuses),
+            touches=touches,
         )
-    for old, new in mended:
-        message = f"The interface {_name(old)} is now {quote(str(new.binding_version))}."
+
+
+def _check_tenant(tenant: Field, *, subject: str, excuses: Excuses, touches: ClientTest) -> Iterator[Change]:
+    old, new = text_of(tenant.old), text_of(tenant.new)
+    if differs(old, new):
         yield Change(
-            "interface-removed",
-            str(old.binding_version),
-            new.path,
-            old.path,
-            message,
-            str(old.binding_version),
-            str(new.binding_version),
-            True,
+            kind="interface-tenant-changed",
+            subject=subject,
+            message=f"The tenant of {quote(subject)} {from_and_to(old, new)}.",
+            path=tenant.new_path,
+            old_path=tenant.old_path,
+            old=old,
+            new=new,
+            excuse=excuses.for_value(tenant.old_path, tenant.new_path),
+            touches=touches,
         )
-    for old, new in (*kept, *mended):
-        yield from _compare_entry(pair, old, new)
-    yield from _compare_order(pair, sorted([*kept, *mended]))
-    yield from _compare_old_fields(pair)
-    for client in clients:
-        yield from _compare_client(pair, client)
 
 
-def _value(interface: Interface) -> dict[str, str]:
-    return {key: value for key, value in interface.as_json().items() if key != "index"}
+def _check_order(field: Field, kept: list[Field]) -> Iterator[Change]:
+    """A client takes the first entry that it speaks, so an entry that overtakes another can move its calls."""
+    if not kept:
+        return
+    old_order = [Node(entry.old, entry.old_path) for entry in sorted(kept, key=lambda entry: entry.old_path)]
+    new_order = sorted(kept, key=lambda entry: entry.new_path)
+    first = field.new_items[0]
+    if first.path != new_order[0].new_path:
+        if old_order[0].path == field.old_items[0].path:
+            yield _overtaken(old_order[0], by=first)
+        return
+    for old, entry in zip(old_order, new_order, strict=True):
+        if old.path != entry.old_path:
+            yield _overtaken(old, by=Node(entry.new, entry.new_path))
+            return
 
 
-def _compare_entry(pair: Pair, old: Interface, new: Interface) -> Iterator[Change]:
-    for key, differs in (("url", _place(old) != _place(new)), ("tenant", old.tenant != new.tenant)):
-        if differs:
-            before, after, old_path = getattr(old, key), getattr(new, key), (*old.path, key)
-            message = f"The {key} of {quote(str(old.binding_version))} changes from {quote(before)} to {quote(after)}."
-            kind, was_faulty = f"interface-{key}-changed", pair.was_faulty(old_path)
-            yield Change(kind, str(old.binding_version), (*new.path, key), old_path, message, before, after, was_faulty)
+def _overtaken(old: Node, *, by: Node) -> Change:
+    if isinstance(old.value, Unknown) or isinstance(by.value, Unknown):
+        raise Undecided
+    return Change(
+        kind="preferred-interface-changed",
+        message=(
+            f"{described(by.value)} now comes before {described(old.value)}, so a client that speaks both moves to it."
+        ),
+        path=by.path,
+        old_path=old.path,
+        old=entries.as_json(old.value),
+        new=entries.as_json(by.value),
+    )
 
 
-def _compare_order(pair: Pair, kept: list[tuple[Interface, Interface]]) -> Iterator[Change]:
-    """A client takes the first entry that it speaks, so any entry that overtakes another can move its calls."""
-    in_new_order = sorted(kept, key=lambda both: both[1])
-    moved = next(((was[0], now[1]) for was, now in zip(kept, in_new_order, strict=True) if was != now), None)
-    if kept and in_new_order[0][1].position:
-        moved = kept[0][0], pair.new.interfaces[0]
-    if moved and (moved[0].position == 0 or moved[1] in {new for _, new in kept}):
-        old, new = moved
-        message = f"{_name(new)} now comes before {_name(old)}, so a client that speaks both moves to it."
-        yield Change("preferred-interface-changed", "", new.path, old.path, message, _value(old), _value(new))
-
-
-def _compare_old_fields(pair: Pair) -> Iterator[Change]:
-    old, new = pair.old, pair.new
-    was_served, is_served = old.is_old or old.is_dual, new.is_old or new.is_dual
-    if was_served and not (new.lift and mirror.reads_as_old(new.lift)):
-        message = 'The 0.3 fields (root "url" and "protocolVersion") are gone, so 0.3 clients cannot read this card.'
-        yield Change("legacy-fields-removed", "", (), ("url",), message)
-    elif was_served and new.lift and not is_served and (lost := mirror.missing_field(new.lift)):
-        message = f"The 0.3 mirror no longer has {quote(lost[-1])}, so 0.3 clients misread this card."
-        yield Change("legacy-fields-removed", "", lost, ("url",), message)
-    elif is_served and not was_served:
-        yield Change("legacy-fields-added", "", ("url",), None, "The card now has the fields that 0.3 clients read.")
-    elif not was_served and old.lift and "url" in old.lift.source and not (new.lift and "url" in new.lift.source):
-        url = old.lift.source["url"]
-        if old.offers_old or all(interface.url != url for interface in old.interfaces):
-            yield Change(
-                "leftover-removed", "url", (), ("url",), f'The stray root "url", {quote(url)}, is removed.', url
-            )
-
-
-def _compare_client(pair: Pair, client: Client) -> Iterator[Change]:
-    old, new = pair.old.select(client.supports), pair.new.select(client.supports)
-    start = f"Calls from {client.label}"
-    if old and not new:
-        message = f"{start} are now held: {pair.new.hold_reason(client.supports)}."
-        yield Change("client-held", client.name, _LIST, old.path, message, _value(old))
-    elif new and not old:
+def _check_client(field: Field, client: Client) -> Iterator[Change]:
+    old, new = entries.selected(field.old_items, client), entries.selected(field.new_items, client)
+    if old and new:
+        kind, message = "client-moved", _where_calls_move(Field.of(old, new), client)
+    elif old:
+        offered = some(dict.fromkeys(label(entry.value) for entry in field.new_items))
+        kind = "client-held"
+        message = (
+            f"There is no compatible interface for {client.label} any more: it speaks "
+            f"{some(map(str, client.supports))}, and the card offers {offered}."
+        )
+    elif new:
+        kind, message = "client-served", f"Calls from {client.label} can now go to {described(new.value)}."
+    else:
+        return
+    if message:
         yield Change(
-            "client-served", client.name, new.path, None, f"{start} now go to {_name(new)}.", None, _value(new)
+            kind=kind,
+            subject=client.name,
+            message=message,
+            path=new.path if new else field.new_path,
+            old_path=old.path if old else None,
+            old=entries.as_json(old.value) if old else None,
+            new=entries.as_json(new.value) if new else None,
+            touches=lambda other: "yes" if other == client else "no",
         )
-    elif old and new and _whole(old) != _whole(new):
-        tenant = f", with the tenant {quote(new.tenant)}" * (old.tenant != new.tenant)
-        message = f"{start} move from {_name(old)} to {_name(new)}{tenant}."
-        yield Change("client-moved", client.name, new.path, old.path, message, _value(old), _value(new))
+
+
+def _where_calls_move(entry: Field, client: Client) -> str:
+    """A sentence, or nothing if they go where they went."""
+    new_tenant = text_of(member(entry.new, "tenant"))
+    is_same_protocol = label(entry.old) == label(entry.new)
+    message = f"Calls from {client.label} move from {described(entry.old)} to {described(entry.new)}"
+    if not is_same_protocol or has_moved(entry.get("url")):
+        return f"{message}."
+    if differs(text_of(member(entry.old, "tenant")), new_tenant):
+        return f"{message}, with the tenant {quote(new_tenant)}."
+    return ""

@@ -1,117 +1,90 @@
-"""Changes to skills, and to modes after inheritance."""
+"""Changes to the list of skills, and to a skill's wording and tags."""
 
 from collections.abc import Iterator
 
-from cardlint.diff.change import Change, Pair, match
-from cardlint.model.values import Json, Node, Path
+from cardlint.diff.change import Change
+from cardlint.diff.checks import Result, run_check
+from cardlint.diff.clients import if_it_calls
+from cardlint.diff.comparison import Comparison
+from cardlint.diff.fields import Field, as_written, frozen, is_blank, member, text_of
+from cardlint.diff.lists import MatchedItems, match_items
+from cardlint.diff.wording import check_wording
+from cardlint.model.values import Json, Node
 from cardlint.model.wording import quote
-from cardlint.spec import terms
-from cardlint.spec.card import MODE_KEYS, Direction
-
-Modes = dict[str, Path]  # Each media type, and where it is listed.
 
 
-def match_skills(pair: Pair) -> tuple[list[tuple[Node, Node]], list[Change]]:
-    """The skills that both cards have, and the changes that are the others."""
-    olds, news = (Node(card.skills, ("skills",)).items() for card in (pair.old, pair.new))
-    kept = match(olds, news, lambda skill: (skill.value.get("id"), skill.value.get("name")), _id)
-    surviving = {_id(new) for _, new in kept}
-    changes = []
-    for old in olds:
-        if (name := _id(old)) and name not in surviving:
-            message, was_faulty = f"The skill {quote(name)} is removed.", pair.was_faulty((*old.path, "id"))
-            changes.append(Change("skill-removed", name, ("skills",), old.path, message, name, None, was_faulty))
-    for new in news:
-        if (name := _id(new)) and name not in surviving:
-            changes.append(
-                Change("skill-added", name, new.path, None, f"The skill {quote(name)} is added.", None, name)
-            )
-    return [(old, new) for old, new in kept if _id(old)], changes
+def skill_id(skill: Json) -> str:
+    """The id as the file spells it."""
+    return str(as_written(text_of(member(skill, "id"))))
 
 
-def _id(skill: Node) -> str | None:
-    name: str = skill.value.get("id", "")
-    return name if name.strip() else None
+def match_skills(comparison: Comparison) -> MatchedItems:
+    """A skill with no id cannot be called, so it is left out. So is a repeat of an id that is still there."""
+    skills = match_items(
+        comparison.root.get("skills"),
+        identity=lambda skill: [member(skill, "id")],
+        closer=[lambda skill: skill, lambda skill: [member(skill, "id"), member(skill, "name")]],
+    )
+    kept_ids = {skill_id(skill.new) for skill in skills.kept}
+
+    def is_of_its_own(skill: Node) -> bool:
+        return not is_blank(skill_id(skill.value)) and skill_id(skill.value) not in kept_ids
+
+    return skills._replace(
+        kept=[skill for skill in skills.kept if not is_blank(skill_id(skill.old))],
+        removed=list(filter(is_of_its_own, skills.removed)),
+        added=list(filter(is_of_its_own, skills.added)),
+    )
 
 
-def compare_wording(old: Node, new: Node, key: str, subject: str, owner: str) -> Iterator[Change]:
-    before, after = (_unordered(node.value.get(key)) for node in (old, new))
-    if before != after:
-        message = f'"{key}" of {owner} changes from {quote(before, 60)} to {quote(after, 60)}.'
+def compare_skills(comparison: Comparison, skills: MatchedItems) -> Iterator[Result]:
+    yield from skills.uncompared
+    for old in skills.removed:
+        name = skill_id(old.value)
         yield Change(
-            "wording-changed",
-            f"{subject}/{key}".lstrip("/"),
-            (*new.path, key),
-            (*old.path, key),
-            message,
-            before,
-            after,
+            kind="skill-removed",
+            subject=name,
+            message=f"The skill {quote(name)} is removed.",
+            path=("skills",),
+            old_path=old.path,
+            old=name,
+            excuse=comparison.excuses.for_value((*old.path, "id")),
+            touches=if_it_calls([name]),
         )
+    for new in skills.added:
+        name = skill_id(new.value)
+        message = f"The skill {quote(name)} is added."
+        yield Change(kind="skill-added", subject=name, message=message, path=new.path, new=name)
+    for skill in skills.kept:
+        yield from run_check(_check_skill, skill)
 
 
-def _unordered(value: Json) -> Json:
-    return (sorted(set(value)) if isinstance(value, list) else value) or None
-
-
-def compare_skill(old: Node, new: Node) -> Iterator[Change]:
-    name = old.value["id"]
-    if old.value == new.value:
-        return
+def _check_skill(skill: Field) -> Iterator[Result]:
+    name = skill_id(skill.old)
     for key in ("name", "description", "examples"):
-        yield from compare_wording(old, new, key, name, f"the skill {quote(name)}")
-    before, after = ({tag: path for tag, path in node.get("tags").items() if tag.strip()} for node in (old, new))
-    for tag in (tag for tag in before if tag not in after):
-        message = f"The skill {quote(name)} loses the tag {quote(tag)}."
-        yield Change("tag-removed", f"{name}/{tag}", (*new.path, "tags"), before[tag], message, tag)
-    for tag in (tag for tag in after if tag not in before):
+        yield from run_check(check_wording, skill.get(key), subject=name, owner=f"the skill {quote(name)}")
+    yield from run_check(_check_tags, skill.get("tags"), skill=name)
+
+
+def _check_tags(field: Field, *, skill: str) -> Iterator[Result]:
+    tags = match_items(field, identity=lambda tag: [tag])
+    kept = {frozen(tag.old) for tag in tags.kept}
+
+    def distinct(nodes: list[Node]) -> dict[str, Node]:
+        return {
+            as_written(tag.value): tag for tag in nodes if not is_blank(tag.value) and frozen(tag.value) not in kept
+        }
+
+    yield from tags.uncompared
+    for tag, old in distinct(tags.removed).items():
         yield Change(
-            "tag-added",
-            f"{name}/{tag}",
-            after[tag],
-            None,
-            f"The skill {quote(name)} gains the tag {quote(tag)}.",
-            None,
-            tag,
+            kind="tag-removed",
+            subject=f"{skill}/{tag}",
+            message=f"The skill {quote(skill)} loses the tag {quote(tag)}.",
+            path=field.new_path,
+            old_path=old.path,
+            old=tag,
         )
-
-
-def _modes(listed: Node) -> Modes:
-    return {terms.meant_media_type(mode): path for mode, path in reversed(listed.items()) if mode.strip()}
-
-
-def compare_modes(pair: Pair, skills: list[tuple[Node, Node]], direction: Direction) -> Iterator[Change]:
-    default_key, key = MODE_KEYS[direction]
-    old_default, new_default = (_modes(Node(card.value, ()).get(default_key)) for card in (pair.old, pair.new))
-    inherits = not skills
-    for old, new in skills:
-        old_own, new_own = _modes(old.get(key)), _modes(new.get(key))
-        if not old_own and not new_own:
-            inherits = True
-            continue
-        name, was_faulty = old.value["id"], not old_own and pair.was_faulty((*old.path, key))
-        before, after = old_own or old_default, new_own or new_default
-        for change in _differences(pair, direction, before, after, (*new.path, key), f"The skill {quote(name)}"):
-            path = change.path if new_own else new.path
-            yield change._replace(
-                subject=f"{name}/{change.subject}", path=path, replaces_fault=change.replaces_fault or was_faulty
-            )
-    old_union, new_union = pair.old.modes(direction), pair.new.modes(direction)
-    for change in _differences(pair, direction, old_default, new_default, (default_key,), "The card"):
-        # Where no skill inherits the defaults, they count only for what no skill lists.
-        if inherits or not terms.is_covered(change.subject, new_union if change.new is None else old_union):
-            yield change
-
-
-def _differences(
-    pair: Pair, direction: Direction, before: Modes, after: Modes, parent: Path, owner: str
-) -> Iterator[Change]:
-    verb = "takes" if direction == "input" else "returns"
-    for media, path in before.items():
-        if not terms.is_covered(media, after):
-            message = f"{owner} no longer {verb} {quote(media)}."
-            yield Change(f"{direction}-mode-removed", media, parent, path, message, media, None, pair.was_faulty(path))
-    for media, path in after.items():
-        if not terms.is_covered(media, before):
-            yield Change(
-                f"{direction}-mode-added", media, path, None, f"{owner} now {verb} {quote(media)}.", None, media
-            )
+    for tag, new in distinct(tags.added).items():
+        message = f"The skill {quote(skill)} gains the tag {quote(tag)}."
+        yield Change(kind="tag-added", subject=f"{skill}/{tag}", message=message, path=new.path, new=tag)
