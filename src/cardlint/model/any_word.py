@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
-_PLAIN_SEARCHES = 20  # Building the matcher costs about as much as this many searches of a card without it.
-_SIZE_OF_A_CARD = 4096
+_PLAIN_CHARACTERS = 100_000  # About fifty cards. For less, importing jsonschema-rs costs more than it saves.
+_COST_OF_A_CALL = 50  # In characters.
 
 
 class AnyWord:
@@ -16,13 +16,13 @@ class AnyWord:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = tuple(words)
-        self._searches = 0
+        self._characters = 0
         self._matcher: Callable[[str], bool] | None = None
 
     def occurs_in(self, text: str) -> bool:
         if self._matcher is None:
-            self._searches += 1 + len(text) // _SIZE_OF_A_CARD
-            if self._searches <= _PLAIN_SEARCHES:
+            self._characters += _COST_OF_A_CALL + len(text)
+            if self._characters <= _PLAIN_CHARACTERS:
                 return any(word in text for word in self._words)
             self._matcher = _rust_matcher(self._words)
         try:
