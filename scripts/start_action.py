@@ -21,8 +21,10 @@ ON_FIRST_IMPORT = {
     "tree_sitter_c_sharp": ["tree-sitter-c-sharp"],
     "tree_sitter_go": ["tree-sitter-go"],
     "tree_sitter_java": ["tree-sitter-java"],
-    "tree_sitter_javascript": ["tree-sitter-javascript", "tree-sitter-typescript"],
     "tree_sitter_python": ["tree-sitter-python"],
+    # One module imports both of these, so one run of pip installs both.
+    "tree_sitter_javascript": ["tree-sitter-javascript", "tree-sitter-typescript"],
+    "tree_sitter_typescript": ["tree-sitter-javascript", "tree-sitter-typescript"],
 }
 """For each module that few runs import, the packages that come with it. All other pins are installed at the start."""
 

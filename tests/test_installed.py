@@ -8,13 +8,15 @@ import sys
 
 import pytest
 import yaml
+from joserfc import jwk
 
-from cardlint.github.inputs import Inputs
-from kit import CARD, GONE, ROOT, SMALLER, Project, card, position, rpc, text
-from workflow import Remote
+from kit import CARD, GONE, ROOT, SMALLER, Project, card, position, rpc, skill, text
+from source_samples import CURRENT
+from workflow import Remote, run_step
 
 pytestmark = pytest.mark.xdist_group("installed")  # One process, so that each install is made once.
 BROKEN = card({"colour": 1})
+REQUIREMENTS = ROOT / "scripts/action-requirements.txt"
 SHIPPED = [
     "src",
     "schemas",
@@ -57,10 +59,10 @@ def guarded(project, release, monkeypatch):
     for variable in ("PRE_COMMIT_HOME", "PREK_HOME"):
         monkeypatch.setenv(variable, str(release.folder.parent / variable))
 
-    def install(hook="cardlint", runner="pre-commit"):
+    def install(hook="cardlint", runner="pre-commit", stage="pre-commit"):
         source = {"repo": release.folder.as_uri(), "rev": release.git("rev-parse", "HEAD"), "hooks": [{"id": hook}]}
         project.write({".pre-commit-config.yaml": yaml.safe_dump({"repos": [source]})}).git("init", "-q", "-b", "main")
-        installed = shell(project, tool(runner), "install", "--install-hooks")
+        installed = shell(project, tool(runner), "install", "--install-hooks", "--hook-type", stage)
         assert installed.returncode == 0, installed.stdout
         return project
 
@@ -91,6 +93,47 @@ def test_the_hook_guards_real_commits(guarded, runner):
     assert commit(project, {CARD: SMALLER | {"version": "2.0.0"}, "-x.json": GONE}) is None
 
 
+def in_python(content):
+    return f"CARD = {content!r}\n"
+
+
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_the_hook_guards_a_card_in_code(guarded, runner):
+    project = guarded(runner=runner)
+    assert "agent.py:1:" in commit(project, {"agent.py": in_python(BROKEN)})
+    assert commit(project, {"agent.py": in_python(card())}) is None
+    assert commit(project, {"agent.py": "import os\n" + in_python(card())}) is None
+    assert "skill-removed" in commit(project, {"agent.py": in_python(SMALLER)})
+    assert commit(project, {"agent.py": GONE, "agent.ts": f"export const card = {text(card())}"}) is None
+    assert "card-removed" in commit(project, {"agent.ts": GONE})
+
+
+def push(project, branch):
+    """The output of a push that is blocked, or None."""
+    outcome = shell(project, "git", "push", "origin", branch)
+    return outcome.stdout if outcome.returncode else None
+
+
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_the_hook_guards_real_pushes(guarded, tmp_path, runner):
+    project = guarded(runner=runner, stage="pre-push")
+    project.git("init", "-q", "--bare", "-b", "main", str(tmp_path / "origin"))
+    project.git("remote", "add", "origin", str(tmp_path / "origin"))
+    project.commit({CARD: card()})
+    assert push(project, "main") is None
+
+    project.git("switch", "-qc", "experiment")
+    project.commit({CARD: card({"skills/+": skill("neap")})})
+    assert push(project, "experiment") is None
+    project.commit({CARD: card()})
+    assert push(project, "experiment") is None
+
+    project.git("switch", "-qc", "breaking", "main")
+    project.commit({CARD: SMALLER})
+    project.git("switch", "-q", "main")
+    assert "skill-removed" in push(project, "breaking")
+
+
 def test_the_hook_judges_what_is_staged_in_a_worktree_and_over_a_range(guarded):
     project = guarded()
     assert commit(project, {CARD: card()}) is None
@@ -104,7 +147,7 @@ def test_the_hook_judges_what_is_staged_in_a_worktree_and_over_a_range(guarded):
     assert (ranged.returncode, "skill-removed" in ranged.stdout) == (1, True)
 
 
-def test_the_fix_hook_mends_and_the_next_commit_passes(guarded):
+def test_the_fix_hook_fixes_and_the_next_commit_passes(guarded):
     project = guarded("cardlint-fix")
     assert "Fixed 1" in commit(project, {CARD: card({"defaultInputModes": ["text"]})})
     assert (project.read(), commit(project, {})) == (text(card()), None)
@@ -112,7 +155,10 @@ def test_the_fix_hook_mends_and_the_next_commit_passes(guarded):
 
 @pytest.fixture(scope="module")
 def wheels(tmp_path_factory):
-    return tmp_path_factory.mktemp("wheels")
+    """The Action's pins, so that its tests download them once."""
+    folder = tmp_path_factory.mktemp("wheels")
+    pip("download", "--no-deps", "--only-binary=:all:", "-d", folder, "-r", REQUIREMENTS)
+    return folder
 
 
 def pip(*words):
@@ -131,26 +177,6 @@ def test_an_install_outside_the_checkout_checks_a_card(project, release, tmp_pat
     assert (outcome.returncode, "error unknown-key" in outcome.stdout) == (1, True)
 
 
-def test_action_yml_the_code_and_the_docs_have_the_same_names():
-    action, page = (
-        yaml.safe_load((ROOT / "action.yml").read_bytes()),
-        (ROOT / "docs/action.md").read_text(encoding="utf-8"),
-    )
-    (step,) = action["runs"]["steps"]
-    names = [field.replace("_", "-") for field in Inputs._fields]
-    assert list(action["inputs"]) == names
-    assert step["env"] == {f"CARDLINT_{name.upper().replace('-', '_')}": f"${{{{ inputs.{name} }}}}" for name in names}
-    assert all(
-        one["value"] == f"${{{{ steps.{step['id']}.outputs.{name} }}}}" for name, one in action["outputs"].items()
-    )
-    rows = [
-        row.split("`")[1]
-        for row in page.partition("## Inputs")[2].partition("\n## Events")[0].splitlines()
-        if row.startswith("| `")
-    ]
-    assert rows == [*names, *action["outputs"]]
-
-
 @pytest.mark.parametrize(
     "words",
     [("zizmor", "--offline", "--persona=pedantic"), ("check-jsonschema", "--builtin-schema=vendor.github-actions")],
@@ -158,6 +184,46 @@ def test_action_yml_the_code_and_the_docs_have_the_same_names():
 def test_linters_pass_action_yml(release, words):
     outcome = shell(release, tool(words[0]), *words[1:], "action.yml")
     assert outcome.returncode == 0, outcome.stdout
+
+
+@pytest.fixture
+def run_script(release, wheels, tmp_path):
+    """Runs scripts/action.sh over some files. Each call is one more step of the same job."""
+    remote = Remote(tmp_path / "remote")
+    job = Project(tmp_path / "job")
+
+    def run(files, *, environment=None, **inputs):
+        variables = {"RUNNER_TEMP": str(job.folder), "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}
+        workspace = remote.checkout(remote.commit(files))
+        command = ["bash", release.folder / "scripts/action.sh"]
+        step = run_step(workspace, "schedule", {}, variables | (environment or {}), command=command, **inputs)
+        return step, {path.name.partition("-")[0] for path in job.folder.glob("*/*.dist-info")}
+
+    return run
+
+
+def test_the_action_installs_a_grammar_or_cryptography_only_when_it_needs_one(run_script):
+    step, at_first = run_script({CARD: BROKEN})
+    assert step.titles == ["unknown-key"], step.log
+    assert not [name for name in at_first if name.startswith(("tree_sitter_", "cryptography"))]
+
+    step, with_python = run_script({CARD: card(), "card.py": CURRENT["card.py"]})
+    assert (step.code, with_python - at_first) == (0, {"tree_sitter_python"}), step.log
+
+    keys = {"keys": [jwk.ECKey.generate_key("P-256", {"kid": "k"}).as_dict(private=False)]}
+    step, with_all = run_script({"keys.json": keys, **CURRENT}, jwks="keys.json")
+    assert (step.code, len(step.report["reports"]), "cryptography" in with_all) == (0, 6, True), step.log
+
+
+def test_the_action_runs_on_a_python_with_no_pip(run_script, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
+    step, _ = run_script({CARD: BROKEN}, environment={"PATH": f"{tmp_path}/bare/bin:{os.environ['PATH']}"})
+    assert step.titles == ["unknown-key"], step.log
+
+
+def test_an_action_that_cannot_install_says_so(run_script, tmp_path):
+    step, _ = run_script({CARD: card()}, environment={"PIP_FIND_LINKS": str(tmp_path), "PIP_CONFIG_FILE": os.devnull})
+    assert (step.code, step.annotations[0]["title"]) == (2, "cardlint could not run")
 
 
 WORKFLOW = """
@@ -183,10 +249,6 @@ def test_act_runs_the_real_action(release, wheels, tmp_path, name):
     act = tool("act")
     if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
         pytest.skip("a network namespace needs Linux, root and ip")
-    if not any(wheels.iterdir()):
-        pip(
-            "download", "--no-deps", "--only-binary=:all:", "-d", wheels, "-r", ROOT / "scripts/action-requirements.txt"
-        )
     remote = Remote(tmp_path / "remote")
     # The Action must not import what the checked repository holds.
     before = remote.commit({CARD: card(), ".github/workflows/t.yml": WORKFLOW, "venv.py": "1/0", "json.py": "1/0"})

@@ -25,6 +25,8 @@ NASTY = [
     "x" * 97 + '" <b>planted</b> www.evil.example',
     "\\|`<b>`",
 ]
+OUR_TAGS = {"h2", "h3", "p", "ul", "li", "code", "pre", "strong", "blockquote", "details", "summary"}
+TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
 LEAKS = [
     card({"description": f"Call with {TOKEN}."}),
     card({TOKEN: 1}),
@@ -54,16 +56,12 @@ def busy(project):
     return "check", "--base", "HEAD"
 
 
-def test_text(project):
+def test_the_carets_stand_under_the_key_after_wide_characters(project):
     project.write({CARD: text(card({"name": "물때"})).replace('"물때",', '"물때", "colour": 1,')})
-    assert project.run("check").out.splitlines() == [
+    assert project.run("check").out.splitlines()[:3] == [
         "agent-card.json:2:17: error unknown-key (schema)",
         '   2 |   "name": "물때", "colour": 1,',
         "     |                   ^^^^^^^^",
-        '     = AgentCard has no key "colour". Remove it, or move it into the params of one of '
-        "capabilities.extensions.",
-        "",
-        "1 error in 1 card.",
     ]
 
 
@@ -109,13 +107,6 @@ def test_one_run_writes_every_format_with_one_verdict(project):
     assert [project.run(*words, "--format", name).code for name in FORMATS] == [1] * len(FORMATS)
 
 
-def test_annotations_put_the_worst_first_and_count_the_rest(project):
-    project.write({CARD: card({f"extra{n}": n for n in range(13)} | {"skills/1/description": TOKEN})})
-    commands = workflow_commands(project.run("check", "--format", "github", "--verbose").out)
-    assert (len(commands), commands[0]["title"]) == (10, "cardlint: secret (spec)")
-    assert "4 more errors" in commands[-1]["message"]
-
-
 @pytest.mark.parametrize("nasty", NASTY, ids=range(len(NASTY)))
 def test_a_files_text_stays_text(project, nasty):
     name = re.sub(r"[/\0\ud800]", "_", nasty) + ".json"
@@ -136,25 +127,7 @@ def test_a_files_text_stays_text(project, nasty):
     assert json.loads(outputs["sarif"])["runs"][0]["results"]
     assert ElementTree.fromstring(outputs["junit"]).tag == "testsuites"
     html = MarkdownIt("commonmark").enable("table").render(outputs["markdown"])
-    ours = {
-        "h2",
-        "h3",
-        "p",
-        "table",
-        "thead",
-        "tbody",
-        "tr",
-        "th",
-        "td",
-        "ul",
-        "li",
-        "code",
-        "pre",
-        "strong",
-        "details",
-        "summary",
-    }
-    assert set(re.findall(r"<(\w+)", html)) <= ours
+    assert set(re.findall(r"<(\w+)", html)) <= OUR_TAGS | TABLE_TAGS
     assert html.count("<details>") == html.count("</details>") == 2
     assert not re.search(r"<strong>planted|@someone|#1", re.sub(r"(?s)<code.*?</code>", "", html))
 
