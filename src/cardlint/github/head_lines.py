@@ -10,7 +10,6 @@ from cardlint.github.workspace import Workspace
 from cardlint.model.diagnostics import Diagnostic, Place, Report, Run
 from cardlint.syntax.patch import Opcode, line_changes
 from cardlint.workspace.commit import CommitTree
-from cardlint.workspace.tree import read_required
 
 
 class _LineMap(NamedTuple):
@@ -29,7 +28,7 @@ class _LineMap(NamedTuple):
 
 
 def read_head(workspace: Workspace, paths: Iterable[str], *, head: str) -> dict[str, bytes]:
-    """Those of the files that the head has. None, if the head cannot be fetched."""
+    """Those of the files that the head has. If the head cannot be fetched, there are none."""
     wanted = list(dict.fromkeys(paths))
     if not wanted or not obtain(workspace.repository, head):
         return {}
@@ -43,10 +42,10 @@ def on_head_lines(run: Run, workspace: Workspace, *, head: str) -> Run:
         return run
     paths = [os.path.abspath(report.target) for report in run.reports if _has_positions(report)]
     line_maps = {}
-    for path, content in read_head(workspace, paths, head=head).items():
-        merge_lines, head_lines = read_required(workspace.tree, path).splitlines(), content.splitlines()
-        if merge_lines != head_lines:
-            line_maps[path] = _LineMap(line_changes(merge_lines, head_lines))
+    in_head = read_head(workspace, paths, head=head)
+    for path, in_merge in workspace.tree.read_each(in_head):
+        if isinstance(in_merge, bytes) and in_merge != in_head[path]:
+            line_maps[path] = _LineMap(line_changes(in_merge.splitlines(), in_head[path].splitlines()))
     reports = []
     for report in run.reports:
         line_map = line_maps.get(os.path.abspath(report.target))
@@ -55,7 +54,7 @@ def on_head_lines(run: Run, workspace: Workspace, *, head: str) -> Run:
 
 
 def _has_positions(report: Report) -> bool:
-    return bool(report.diagnostics or report.exchanges or report.line) and os.path.exists(report.target)
+    return bool(report.diagnostics or report.exchanges or report.line) and not report.deleted
 
 
 def _moved_report(report: Report, line_map: _LineMap) -> Report:
