@@ -202,3 +202,17 @@ def test_save_replaces_only_an_exchange_file(project):
     project.write({"card.json": agent_card()})
     with pytest.raises(UsageError, match="not replaced"):
         recorder.save(project.folder / "card.json")
+
+
+def test_an_app_that_answers_every_path_has_no_card():
+    recorder = Recorder(JSONResponse(result({"task": task()})))
+    client_of(recorder).post("/rpc", json=rpc())
+    assert (found(recorder.check()), notes(recorder.check())) == ([], ["not-checked"])
+
+
+def test_cache_headers_are_judged_only_if_the_test_fetched_the_card():
+    recorder = Recorder(scripted(JSONResponse(result({"task": task()})), agent_card()))
+    client_of(recorder).post("/rpc", json=rpc())
+    assert recorder.check().findings == []
+    client_of(recorder).get(WELL_KNOWN)
+    assert notes(recorder.check()) == ["card-caching"]

@@ -50,7 +50,9 @@ def _kept(headers: Mapping[str, str]) -> dict[str, str]:
 
 def _received(response: HttpResponse) -> Object:
     headers = _kept(response.headers)
-    received = {"status": response.status, "headers": headers}
+    received: Object = {"status": response.status}
+    if headers:
+        received["headers"] = headers
     events = _events(response.body) if response.is_event_stream else None
     if events is not None:
         return received | {"events": events}

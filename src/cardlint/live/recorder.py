@@ -111,8 +111,10 @@ class _CardFinder:
             return None  # The test did not make this request, so it does not fail by it. A note says what is unchecked.
         for origin in self._origins:
             response = _on_localhost(response, origin)
-        exchange = HttpExchange(request, response)
-        return exchange if _is_card_fetch(exchange) else None
+        if response.status != 200 or not is_card(json_in(response.body)):
+            return None
+        # Only the card is wanted. Without the headers, there are no notes on a fetch that the test did not make.
+        return HttpExchange(request, response._replace(headers={}))
 
 
 def _hear(scope: Message, body: bytes) -> _Heard:
