@@ -23,7 +23,7 @@ __all__ = ["Recorder", "snapshot"]
 
 
 class Recorder(RecordingApp):
-    """Wraps an ASGI app. Give it to any test client in place of the app, make calls, then `assert recorder.check()`."""
+    """Wraps an ASGI app. Give it to any test client in place of the app, make calls, and then call `check`."""
 
     def check(
         self,
