@@ -1,4 +1,4 @@
-"""Where a program builds cards, and what each is called."""
+"""Where a program builds cards, and which of them are only parts or copies of others."""
 
 import re
 from typing import NamedTuple
