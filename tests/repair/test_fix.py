@@ -7,6 +7,7 @@ import subprocess
 from collections import Counter
 
 import pytest
+import yaml
 from a2a.compat.v0_3 import types as old_types
 from hypothesis import given
 from hypothesis import strategies as st
@@ -231,3 +232,25 @@ def test_a_fix_keeps_placeholders_as_they_are_written(project):
     content = card({f"{FIRST}/url": "{{ base }}/a2a", f"{FIRST}/protocolBinding": "jsonrpc"})
     project.write({CARD: content, ".cardlint.toml": '[vars]\nbase = "https://tides.example.com"\n'}).run(*FIX)
     assert json.loads(project.read()) == card({f"{FIRST}/url": "{{ base }}/a2a"})
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("card.py", f"CARD = {card({f'{FIRST}/protocolBinding': 'jsonrpc'})!r}  # jsonrpc\n"),
+        ("card.yaml", yaml.safe_dump(card({f"{FIRST}/protocolBinding": "jsonrpc"})) + "# jsonrpc\n"),
+    ],
+)
+def test_in_code_and_yaml_only_the_literal_changes(project, name, source):
+    assert project.write({name: source}).found(*FIX) == []
+    assert project.read(name) == source.replace("jsonrpc", "JSONRPC", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "save"), [("card.py", lambda value: f"CARD = {value!r}\n"), ("card.yaml", yaml.safe_dump)]
+)
+@pytest.mark.parametrize("content", MIXED_CARDS)
+def test_in_code_and_yaml_a_fix_breaks_no_client(project, name, save, content):
+    project.commit({name: save(content)})
+    project.run(*FIX)
+    assert [one["id"] for one in project.changes("check", "--base", "HEAD") if one["impact"] == "breaking"] == []

@@ -80,12 +80,14 @@ def listed_interfaces(content):
 def root_interfaces(content):
     if "url" not in content:
         return set()
-    listed = listed_interfaces(content)
-    is_stray_url = content.keys().isdisjoint(["preferredTransport", "protocolVersion"])
-    if is_stray_url and any(url == content["url"] for url, *_ in listed):
-        return {(one["url"], BINDINGS[one["transport"]]) for one in content.get("additionalInterfaces", [])}
-    main = {"url": content["url"], "transport": content.get("preferredTransport", "JSONRPC")}
-    return {(one["url"], BINDINGS[one["transport"]]) for one in [main, *content.get("additionalInterfaces", [])]}
+    entries = content.get("additionalInterfaces", [])
+    versions_at_url = {version for url, _, version in listed_interfaces(content) if url == content["url"]}
+    if "protocolVersion" in content:
+        versions_at_url &= {content["protocolVersion"][:3]}
+    # With no transport of its own, a root URL that is listed stands for the listed interface.
+    if "preferredTransport" in content or not versions_at_url:
+        entries = [*entries, {"url": content["url"], "transport": content.get("preferredTransport", "JSONRPC")}]
+    return {(one["url"], BINDINGS[one["transport"]]) for one in entries}
 
 
 def endpoints(content):
@@ -132,7 +134,7 @@ def test_interfaces_and_credentials_stay_and_a_second_run_changes_nothing(projec
         assert endpoints(after) == endpoints(before)
         assert listed_interfaces(before) <= listed_interfaces(after)
         if "protocolVersion" in before or any(version == "0.3" for *_, version in listed_interfaces(before)):
-            assert root_interfaces(before) <= root_interfaces(after)
+            assert root_interfaces(before) <= root_interfaces(after | {"supportedInterfaces": []})
         assert [one["id"] for one in project.changes("diff", "old", CARD) if one["impact"] == "breaking"] == []
     if command != FIX:
         assert [one for one in project.found() if one.startswith(("legacy", "flat", "bare", "case"))] == []

@@ -70,7 +70,7 @@ def migrate_cards(
         if outcome.content is not None and not options.is_preview:
             contents[entry.path] = outcome.content
     if refusals:
-        raise UsageError("\n".join([*refusals, "No file was changed."]))
+        raise UsageError(" ".join([*refusals, "No file was changed."]))
     write_files(contents)
     run = Run(reports=reports, fail_on=settings.fail_on)
     return MigrationResult(run, notes or ["Nothing to migrate: none of the cards found has 0.x fields."])

@@ -1,12 +1,15 @@
 """0.x cards, leftovers and dual-version cards, with and without unknown values."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cardlint.model.unknown import Hole, OpenObject, Unknown, as_plain_json
 from cardlint.model.values import Node, pointer, value_at, walk
 from cardlint.rules.card.check import check_card
 from cardlint.rules.settings import RuleSettings
 from cardlint.spec.legacy.card import lift_card
+from cardlint.spec.legacy.partial import has_unknown
 from kit import CARD, GONE, URL, card, changed, entry, old_card, requires
 from old_cards import (
     CASE_SCHEMES,
@@ -19,6 +22,7 @@ from old_cards import (
     WITH_0_3,
     dual_card,
 )
+from strategies import damaged
 
 SETTINGS = {"json": RuleSettings(), "code": RuleSettings(is_code=True), "0.3": RuleSettings(checks_as_0_3=True)}
 
@@ -158,3 +162,15 @@ def test_what_is_inside_a_case_wrapper_is_still_checked():
         "case-wrapper /securitySchemes/key",
         "case-wrapper /securitySchemes/login",
     ]
+
+
+@given(damaged(*OLD_CARDS, *MIXED_CARDS, FULL_DUAL), st.sampled_from(list(SETTINGS)), st.data())
+def test_unknown_values_in_a_damaged_card_raise_nothing_and_reach_no_fix(content, mode, data):
+    content = changed(content, {})
+    for _ in range(3):
+        value, path = data.draw(st.sampled_from(list(walk(Node(content, ())))))
+        if path:
+            hidden = OpenObject(value) if isinstance(value, dict) and data.draw(st.booleans()) else unknown()
+            value_at(content, path[:-1])[path[-1]] = hidden
+    findings = check_card(data.draw(st.sampled_from([dict, OpenObject]))(content), SETTINGS[mode]).findings
+    assert [edit for finding in findings for edit in finding.fix if has_unknown(edit.value)] == []
