@@ -44,6 +44,11 @@ def connections(draw):
             "additionalInterfaces": st.lists(additional, max_size=3),
         }
         fields |= draw(st.fixed_dictionaries({"url": urls}, optional=optional))
+    if form == "mixed":
+        # Without a transport, a root URL that is listed for another binding could be read in two ways.
+        for one in fields["supportedInterfaces"]:
+            if one["url"] == fields["url"] and one["protocolBinding"] != "JSONRPC":
+                fields.setdefault("preferredTransport", one["protocolBinding"])
     return fields
 
 
@@ -80,14 +85,8 @@ def listed_interfaces(content):
 def root_interfaces(content):
     if "url" not in content:
         return set()
-    entries = content.get("additionalInterfaces", [])
-    versions_at_url = {version for url, _, version in listed_interfaces(content) if url == content["url"]}
-    if "protocolVersion" in content:
-        versions_at_url &= {content["protocolVersion"][:3]}
-    # With no transport of its own, a root URL that is listed stands for the listed interface.
-    if "preferredTransport" in content or not versions_at_url:
-        entries = [*entries, {"url": content["url"], "transport": content.get("preferredTransport", "JSONRPC")}]
-    return {(one["url"], BINDINGS[one["transport"]]) for one in entries}
+    main = {"url": content["url"], "transport": content.get("preferredTransport", "JSONRPC")}
+    return {(one["url"], BINDINGS[one["transport"]]) for one in [main, *content.get("additionalInterfaces", [])]}
 
 
 def endpoints(content):
@@ -134,7 +133,7 @@ def test_interfaces_and_credentials_stay_and_a_second_run_changes_nothing(projec
         assert endpoints(after) == endpoints(before)
         assert listed_interfaces(before) <= listed_interfaces(after)
         if "protocolVersion" in before or any(version == "0.3" for *_, version in listed_interfaces(before)):
-            assert root_interfaces(before) <= root_interfaces(after | {"supportedInterfaces": []})
+            assert root_interfaces(before) <= root_interfaces(after)
         assert [one["id"] for one in project.changes("diff", "old", CARD) if one["impact"] == "breaking"] == []
     if command != FIX:
         assert [one for one in project.found() if one.startswith(("legacy", "flat", "bare", "case"))] == []
