@@ -116,8 +116,10 @@ class _Migrator:
         document = entry.document
         if os.path.realpath(entry.path) in self._pins:
             yield "It is the pinned card of a dependency, which only `cardlint deps --update` rewrites."
-        if document.errors or lift is None:
-            yield "It is not a card that parses. `cardlint check` says why."
+        if document.errors:
+            yield f"It is not a card that parses. {document.errors[0].message} `cardlint check` says where."
+        if lift is None:
+            yield "It is not an Agent Card."
         if document.syntax.is_code:
             yield "It is built in code, and migrate rewrites only JSON. Move the code to a 1.x SDK."
         if document.name.lower().endswith((".yaml", ".yml")):

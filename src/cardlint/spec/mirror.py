@@ -1,19 +1,16 @@
 """The mirror: the 0.3 fields that a dual-version card has beside its 1.0 ones, for clients that read only 0.3."""
 
-from collections.abc import Iterator
-
 from cardlint.model.findings import Edit
 from cardlint.model.guard import peek
-from cardlint.model.unknown import OpenObject, Undecided, Unknown
+from cardlint.model.unknown import OpenObject, Undecided
 from cardlint.model.values import Json, Object, Path
-from cardlint.spec import schemes, terms, versions
+from cardlint.spec import versions
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
-from cardlint.spec.legacy.entries import agree, has_old_entry, is_old_version, meaning, old_entries
-from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, has_unknown, is_present, items, member
-from cardlint.spec.lift import CONNECTION_KEYS, EXTENDED_CARD_KEY, Leftover, Lift
-
-_OPTIONAL_SCHEME_KEYS = ("description", "bearerFormat", "oauth2MetadataUrl")
+from cardlint.spec.legacy.entries import has_old_entry, is_old_version
+from cardlint.spec.legacy.needed_fields import needed_fields
+from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, has_unknown, member
+from cardlint.spec.lift import CONNECTION_KEYS, Leftover, Lift
 
 
 def mirror_leftovers(lift: Lift) -> list[Leftover]:
@@ -35,12 +32,12 @@ def is_complete(lift: Lift) -> Answer:
         return False
     answers = [has_old_entry(lift.value)]
     for leftover in mirror_leftovers(lift):
-        answers.append(None if leftover.relation == "unknown" else not needs_attention(leftover))
-    answers += [has_field for _, _, has_field in _needed_fields(lift)]
+        answers.append(None if leftover.relation == "unknown" else not is_unmatched(leftover))
+    answers += [field.is_met for field in needed_fields(lift)]
     return all_of(answers)
 
 
-def needs_attention(leftover: Leftover) -> bool:
+def is_unmatched(leftover: Leftover) -> bool:
     """Whether a field of the mirror tells 0.3 clients something that 1.0 clients are not told."""
     is_empty_list = equal(leftover.value, []) is True
     return leftover.relation == "differs" or (leftover.relation == "alone" and not is_empty_list)
@@ -48,7 +45,7 @@ def needs_attention(leftover: Leftover) -> bool:
 
 def missing_fields(lift: Lift) -> dict[Path, Json]:
     """The fields that the mirror is known to lack, each with the value that the 1.0 fields give it."""
-    return {path: value for path, value, has_field in _needed_fields(lift) if has_field is False}
+    return {field.path: field.value for field in needed_fields(lift) if field.is_met is False}
 
 
 def mirror_fields(card: Object) -> dict[Path, Json]:
@@ -58,8 +55,8 @@ def mirror_fields(card: Object) -> dict[Path, Json]:
 
 
 def completion_edits(lift: Lift) -> tuple[Edit, ...]:
-    """Edits of `lift.source` that add what either version lacks. None is given unless they complete the card."""
-    unfinished = [one for one in mirror_leftovers(lift) if needs_attention(one) or one.relation == "unknown"]
+    """Edits of `lift.source` that add what either version lacks. There are none unless they complete the card."""
+    unfinished = [one for one in mirror_leftovers(lift) if is_unmatched(one) or one.relation == "unknown"]
     additions = [leftover.addition for leftover in unfinished if leftover.addition]
     missing = missing_fields(lift)
     if len(additions) < len(unfinished) or not has_old_entry(lift.value) or has_unknown([*missing.values()]):
@@ -99,83 +96,3 @@ def reads_as_old(lift: Lift) -> bool:
 
 def missing_field(lift: Lift) -> Path | None:
     return next(iter(missing_fields(lift)), None)
-
-
-def _needed_fields(lift: Lift) -> Iterator[tuple[Path, Json, Answer]]:
-    """Each field that a 0.3 client needs in order to read the card rightly: its path, its value, and if it is there."""
-    source, view = lift.source, lift.value
-    for key, value in _connection_fields(source, old_entries(view)).items():
-        yield (key,), value, _has_field(source, key, needed=True)
-    flag = member(member(view, "capabilities"), "extendedAgentCard")
-    yield (EXTENDED_CARD_KEY,), True, _has_field(source, EXTENDED_CARD_KEY, needed=equal(flag, True))
-    yield from _scheme_fields(member(source, "securitySchemes"), member(view, "securitySchemes"))
-    yield _security_field((), written=source, lifted=view)
-    for index, skill in enumerate(items(member(source, "skills"))):
-        yield _security_field(("skills", index), written=skill, lifted=items(member(view, "skills"))[index])
-
-
-def _has_field(owner: Json, key: str, *, needed: Answer) -> Answer:
-    """True also for a field that is not needed."""
-    if needed is False or peek(owner, key) is not None:
-        return True
-    return None if needed is None else is_present(member(owner, key))
-
-
-def _connection_fields(source: Object, entries: list[Object]) -> Object:
-    """The root fields for the 0.x entry that the card's own root fields describe, or else for its first."""
-    written = {"url": source.get("url"), "protocolBinding": source.get("preferredTransport")}
-    written["protocolVersion"] = source.get("protocolVersion")
-    stated_keys = [key for key, value in written.items() if value is not None]
-    entries = [entry for entry in entries if member(entry, "url") is not None]
-    matching = [entry for entry in entries if agree(entry, written, stated_keys) is not False] or entries
-    if not matching:
-        return {}
-    main = matching[0]
-    with_default_binding = [entry for entry in matching if _may_be_default_binding(entry)]
-    if source.get("url") is not None and with_default_binding:
-        main = with_default_binding[0]
-    fields = {"url": member(main, "url"), "protocolVersion": f"{meaning(main, 'protocolVersion')}.0"}
-    if source.get("url") is None or not with_default_binding:
-        fields["preferredTransport"] = meaning(main, "protocolBinding")
-    others = [entry for entry in entries if entry is not main and _is_additional(entry, main)]
-    if source.get("url") is None and others:
-        fields["additionalInterfaces"] = [
-            {"url": member(entry, "url"), "transport": meaning(entry, "protocolBinding")} for entry in others
-        ]
-    return {key: value for key, value in fields.items() if value is not None}
-
-
-def _is_additional(entry: Object, main: Object) -> bool:
-    """A 0.3 card has one version for all of its interfaces."""
-    return meaning(entry, "protocolBinding") is not None and agree(entry, main, ["protocolVersion"]) is True
-
-
-def _may_be_default_binding(entry: Object) -> bool:
-    return equal(meaning(entry, "protocolBinding"), terms.JSONRPC) is not False
-
-
-def _scheme_fields(written: Json, lifted: Json) -> Iterator[tuple[Path, Json, Answer]]:
-    if isinstance(written, Unknown | OpenObject):
-        yield ("securitySchemes",), written, None
-    if not isinstance(written, dict):
-        return
-    for name, scheme in written.items():
-        path = ("securitySchemes", name)
-        flat = schemes.flattened(lifted[name])
-        if isinstance(flat, Unknown | OpenObject):
-            yield path, flat, None
-        if not isinstance(flat, dict):
-            continue
-        for key, value in flat.items():
-            if key == "type" and isinstance(member(scheme, "type"), str):
-                yield (*path, key), value, scheme["type"] == value
-            elif not equal(value, "") and (key not in _OPTIONAL_SCHEME_KEYS or member(scheme, "type") is None):
-                needed = None if isinstance(value, Unknown) and member(scheme, "type") is not None else True
-                yield (*path, key), value, _has_field(scheme, key, needed=needed)
-
-
-def _security_field(parent: Path, *, written: Json, lifted: Json) -> tuple[Path, Json, Answer]:
-    requirements = items(member(lifted, "securityRequirements"))
-    needed = any_of(is_present(requirement) for requirement in requirements)
-    security = schemes.old_requirements(requirements)
-    return (*parent, "security"), security, _has_field(written, "security", needed=needed)

@@ -132,13 +132,14 @@ def test_no_fix_writes_out_an_unknown_value():
         (changed(FULL_DUAL, {"securitySchemes/key/name": "K"}), "flat-security-scheme /securitySchemes/key"),
         (changed(FULL_DUAL, {"supportedInterfaces/2": GONE}), "legacy-key /url"),
         (dual_card({"authentication": {"schemes": ["OAuth2"]}}), "legacy-key /authentication"),
-        (card(WITH_0_3 | {"protocolVersion": "0.3.0", "preferredTransport": "JSONRPC"}), "legacy-key /url"),
+        (
+            card(WITH_0_3 | {"protocolVersion": "0.3.0", "preferredTransport": "JSONRPC"}),
+            "legacy-key /preferredTransport",
+        ),
         (SERVED_TO_0_3, "legacy-key /url"),
     ],
 )
 def test_one_cause_is_one_finding(content, expected):
-    if "url" not in content:
-        expected = expected.replace("/url", "/preferredTransport")
     assert found(content) == [expected]
 
 
@@ -174,3 +175,15 @@ def test_unknown_values_in_a_damaged_card_raise_nothing_and_reach_no_fix(content
             value_at(content, path[:-1])[path[-1]] = hidden
     findings = check_card(data.draw(st.sampled_from([dict, OpenObject]))(content), SETTINGS[mode]).findings
     assert [edit for finding in findings for edit in finding.fix if has_unknown(edit.value)] == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"preferredTransport": "jsonrpc"}, "binding-spelling /preferredTransport"),
+        ({"capabilities/stateTransitionHistory": "no"}, "wrong-type /capabilities/stateTransitionHistory"),
+        ({"securitySchemes/tls/mtlsSecurityScheme/x": 1}, "unknown-key /securitySchemes/tls/mtlsSecurityScheme/x"),
+    ],
+)
+def test_a_fault_that_leaves_the_mirror_in_agreement_is_reported_as_itself(changes, expected):
+    assert found(changed(FULL_DUAL, changes)) == sorted([expected, "dual-version-card /url"])

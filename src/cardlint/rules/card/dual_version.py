@@ -88,7 +88,7 @@ def _incomplete_card(lift: Lift, *, place: Leftover, is_code: bool) -> Finding |
         return None
     missing = [_name(path) for path in mirror.missing_fields(lift)]
     fields = mirror.mirror_leftovers(lift)
-    alone = [_name(field.path) for field in fields if field.relation == "alone" and mirror.needs_attention(field)]
+    alone = [_name(field.path) for field in fields if field.relation == "alone" and mirror.is_unmatched(field)]
     sentences = []
     if missing:
         sentences.append(

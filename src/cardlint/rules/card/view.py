@@ -1,10 +1,12 @@
 """Checks the shape of a card that the strict schema did not clear, and makes its 1.0 view for the other rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cardlint.model.findings import Finding
+from cardlint.model.unknown import Unknown
 from cardlint.model.values import Node, Object, Origins
+from cardlint.model.wording import type_name
 from cardlint.rules.card import leftovers
 from cardlint.rules.card.dual_version import check_old_fields
 from cardlint.rules.card.interfaces import BINDING_SPELLING, check_binding
@@ -12,7 +14,7 @@ from cardlint.rules.settings import RuleSettings
 from cardlint.rules.shape import keys
 from cardlint.rules.shape.inspect import inspect
 from cardlint.rules.shape.required import ONE_OF
-from cardlint.rules.shape.values import ENUM_NAME
+from cardlint.rules.shape.values import ENUM_NAME, WRONG_TYPE
 from cardlint.spec import mirror
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
@@ -48,7 +50,7 @@ def check_card_shape(value: Object, settings: RuleSettings) -> tuple[Card, list[
     )
     findings = keys.check_spelling(respelt.misspelt_keys) + _check_as_its_version(reading, settings)
     if reading.is_dual:
-        findings += reading.in_file(_check_mirrored_bindings(lift.source))
+        findings += reading.in_file(_check_mirror_values(lift.source))
     return Card(value, view, lift, is_dual=reading.is_dual), findings
 
 
@@ -95,10 +97,14 @@ def _check_against_0_3_schema(source: Object) -> list[Finding]:
     return findings
 
 
-def _check_mirrored_bindings(source: Object) -> list[Finding]:
-    """The mirror is not in the view, and 0.3 clients match its bindings letter for letter too."""
+def _check_mirror_values(source: Object) -> Iterator[Finding]:
+    """The mirror is not in the view. These are the faults that it can have and still agree with the 1.0 fields."""
     root = Node(source, ())
     bindings = [root.get("preferredTransport")]
     bindings += [entry.get("transport") for entry in root.get("additionalInterfaces").items()]
-    findings = [finding for name, path in bindings if isinstance(name, str) for finding in check_binding(name, path)]
-    return [finding for finding in findings if finding.rule is BINDING_SPELLING]
+    for name, path in bindings:
+        if isinstance(name, str):
+            yield from (finding for finding in check_binding(name, path) if finding.rule is BINDING_SPELLING)
+    flag, path = root.get("capabilities").get("stateTransitionHistory")
+    if not isinstance(flag, bool | Unknown | None):
+        yield WRONG_TYPE.at(path, f'"stateTransitionHistory" must be true or false, not {type_name(flag)}.')
