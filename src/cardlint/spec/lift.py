@@ -69,7 +69,3 @@ class Lift(NamedTuple):
     """The card is a 0.x card: it has a root `url`, and no supportedInterfaces is written in it."""
     is_version_known: bool = True
     """False for a card with a root `url` whose supportedInterfaces is unknown, or may be added by other code."""
-
-    def flat_scheme_paths(self) -> list[Path]:
-        """Where the file has a security scheme with flat 0.3 members."""
-        return [self.origins.resolve(leftover.path) for leftover in self.leftovers if leftover.kind == "scheme"]

@@ -4,7 +4,6 @@ from cardlint.model.findings import Edit
 from cardlint.model.guard import peek
 from cardlint.model.unknown import OpenObject, Undecided
 from cardlint.model.values import Json, Object, Path
-from cardlint.spec import versions
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
 from cardlint.spec.legacy.entries import has_old_entry, is_old_version
@@ -87,12 +86,3 @@ def serves_0_3_clients(card: Card) -> bool:
     if answer is None:
         raise Undecided
     return answer
-
-
-def reads_as_old(lift: Lift) -> bool:
-    """Whether 0.3 clients can read this card, so that taking a 0.3 field away may break one."""
-    return "url" in lift.source and (lift.is_old or versions.is_old(lift.source.get("protocolVersion")))
-
-
-def missing_field(lift: Lift) -> Path | None:
-    return next(iter(missing_fields(lift)), None)

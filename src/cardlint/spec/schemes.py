@@ -94,8 +94,3 @@ def _old_requirement(names: Json) -> Json:
         return names if isinstance(names, Unknown) else {}
     scopes_by_name = {name: member(scopes, "list") for name, scopes in names.items()}
     return with_members(names, {name: [] if scopes is None else scopes for name, scopes in scopes_by_name.items()})
-
-
-def flow_scopes(scheme: Object) -> list[Object]:
-    """The scopes of each OAuth flow of a scheme in a card's view. Any other scheme has no flows."""
-    return [flow.get("scopes", {}) for flow in scheme.get(OAUTH, {}).get("flows", {}).values()]

@@ -187,3 +187,9 @@ def test_unknown_values_in_a_damaged_card_raise_nothing_and_reach_no_fix(content
 )
 def test_a_fault_that_leaves_the_mirror_in_agreement_is_reported_as_itself(changes, expected):
     assert found(changed(FULL_DUAL, changes)) == sorted([expected, "dual-version-card /url"])
+
+
+def test_the_order_of_a_schemes_flows_changes_nothing_in_the_view():
+    flows = RICH["securitySchemes"]["login"]["flows"]
+    reordered = changed(RICH, {"securitySchemes/login/flows": dict(reversed(flows.items()))})
+    assert lift_card(reordered).value == lift_card(RICH).value

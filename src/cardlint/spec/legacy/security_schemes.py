@@ -126,15 +126,21 @@ def _wrap(draft: Draft, name: str, *, flat: Object, wrapped: Object, taken_names
 
 
 def _split_by_flow(name: str, scheme: Object, taken_names: set[str]) -> Object:
-    """One scheme for each flow, as 1.0 wants. The first keeps the name, since clients store credentials under it."""
+    """One scheme for each flow, as 1.0 wants.
+
+    The first keeps the name, since clients store credentials under it. That is clientCredentials, which agents use
+    most, and the rest follow in alphabetical order. So reordering the flows in the file is no change.
+    """
     oauth = scheme.get(schemes.OAUTH, {})
     flows = oauth.get("flows")
     if not isinstance(flows, dict) or not 2 <= len(flows) <= _MOST_FLOWS:
         return {name: scheme}
     parts: Object = {}
-    for flow_name, flow in flows.items():
+    for flow_name in sorted(flows, key=lambda key: (key != "clientCredentials", key)):
         part_name = f"{name}_{flow_name}" if parts else name
         while parts and (part_name in taken_names or part_name in parts):
             part_name += "_"
-        parts[part_name] = {schemes.OAUTH: with_members(oauth, {**deep_copy(oauth), "flows": {flow_name: flow}})}
+        parts[part_name] = {
+            schemes.OAUTH: with_members(oauth, {**deep_copy(oauth), "flows": {flow_name: flows[flow_name]}})
+        }
     return parts
