@@ -268,3 +268,10 @@ def test_a_card_on_one_line_is_shown_as_it_would_be_saved(project, agent):
     (finding,) = project.findings("probe", origin, "--save-card", CARD)
     assert '"url"' in project.read().splitlines()[finding["line"] - 1]
     assert finding["line"] > 1
+
+
+@pytest.mark.parametrize("answer", [NOT_FOUND, (401, {"WWW-Authenticate": "Bearer"}, b"")])
+@pytest.mark.parametrize("requirements", ["${NEEDS}", ["${NEEDS}"], [{"schemes": "${NEEDS}"}]])
+def test_placeholders_for_security_give_no_claim_about_authentication(project, agent, answer, requirements):
+    origin = agent(card({"securitySchemes": "${SCHEMES}", "securityRequirements": requirements}), otherwise=answer)
+    assert project.found("probe", origin) == project.found("check", origin)

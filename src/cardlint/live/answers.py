@@ -80,7 +80,8 @@ def with_one_interface(card: Card, interface: Interface) -> Card:
     """A client must use the first interface that it speaks. A probe asks each one, so it hides the others."""
     entries = card.view["supportedInterfaces"]
     alone: list[Object] = [entry if position == interface.position else {} for position, entry in enumerate(entries)]
-    return Card(card.raw, card.view | {"supportedInterfaces": alone}, lift=card.lift, is_dual=card.is_dual)
+    narrowed = Card(card.raw, card.view | {"supportedInterfaces": alone}, lift=card.lift, is_dual=card.is_dual)
+    return narrowed.guarding_unknowns() if card.has_unknowns else narrowed
 
 
 def judge(answer: Answer, *, earlier: Sequence[Answer], card: Card, settings: RuleSettings) -> Answer:

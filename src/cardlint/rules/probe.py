@@ -1,7 +1,8 @@
 """What only a probe can show, because only a probe knows exactly what was sent. The traffic rules judge the rest."""
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.guard import known_items, peek
+from cardlint.model.guard import known_members, peek
+from cardlint.model.unknown import Unknown
 from cardlint.model.values import Path
 from cardlint.rules.parsing import LIMIT_EXCEEDED
 from cardlint.rules.policy import NOT_CHECKED
@@ -15,13 +16,17 @@ INCONCLUSIVE_ANSWER = Rule(id="inconclusive-answer", level="note", layer="capabi
 
 
 def declares_schemes(card: Card) -> bool:
-    return bool(peek(card.view, "securitySchemes"))
+    """A placeholder may stand for some."""
+    schemes = peek(card.view, "securitySchemes")
+    return isinstance(schemes, Unknown) or bool(schemes)
 
 
 def requires_credentials(card: Card) -> bool:
     """A requirement that names no scheme lets anyone in."""
-    requirements = known_items(peek(card.view, "securityRequirements"))
-    return bool(requirements) and all(peek(requirement, "schemes") for _, requirement in requirements)
+    requirements = peek(card.view, "securityRequirements")
+    if not isinstance(requirements, list) or not requirements:
+        return False
+    return all(known_members(peek(requirement, "schemes")) for requirement in requirements)
 
 
 def call_needs_no_credentials(question: str) -> Finding:
