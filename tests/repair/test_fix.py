@@ -38,7 +38,18 @@ from kit import (
     skill,
     text,
 )
-from old_cards import CASE_SCHEMES, FLAT_BEARER, FULL_DUAL, MIXED_CARDS, REST, RICH, SERVED_TO_0_3, WITH_0_3, dual_card
+from old_cards import (
+    CASE_SCHEMES,
+    FLAT_BEARER,
+    FULL_DUAL,
+    MIXED_CARDS,
+    REST,
+    RICH,
+    SERVED_TO_0_3,
+    WITH_0_3,
+    case,
+    dual_card,
+)
 from strategies import damaged, snake, written
 
 FIX = ("check", "--fix")
@@ -76,6 +87,7 @@ def test_what_has_one_right_answer_is_fixed(project, wrong, right):
         card({"defaultInputModes": ["text"], "signatures": [signature()]}),
         text(card({"defaultInputModes": ["text"]})).replace('"version"', '"version": "1", "version"'),
         old_card(),
+        card({"securitySchemes": {"a": BEARER | {"scheme": case("httpAuthSecurityScheme", {"scheme": "Basic"})}}}),
         card({"url": URL, "protocolVersion": "0.3.0"}),
         card({"url": "https://other.example.com", "preferredTransport": "JSONRPC"}),
         dual_card({"url": "https://other.example.com"}),

@@ -39,13 +39,13 @@ def _unwrap_cases(draft: Draft, name: str, scheme: Object) -> Json:
     """Reads `{"scheme": {"$case": K, "value": V}}` as `{K: V}`, and the `flow` of an OAuth scheme likewise."""
     path = ("securitySchemes", name)
     source_path: Path = (*path, schemes.OAUTH, "flows")
-    found = _is_case(scheme.get("scheme"))
+    found = _holds_case(scheme, "scheme")
     if found:
         scheme = _unwrapped(draft, scheme, "scheme", view_path=path, source_path=path)
         source_path = (*path, "scheme", "value", "flows")
     oauth = member(scheme, schemes.OAUTH)
     flows = member(oauth, "flows")
-    if _is_case(member(flows, "flow")):
+    if _holds_case(flows, "flow"):
         found = True
         view_path = (*path, schemes.OAUTH, "flows")
         oauth["flows"] = _unwrapped(draft, flows, "flow", view_path=view_path, source_path=source_path)
@@ -57,17 +57,20 @@ def _unwrap_cases(draft: Draft, name: str, scheme: Object) -> Json:
     return scheme
 
 
-def _is_case(value: Json) -> bool:
-    """Whether a value is the JS SDK's wrapper. An open object may be one."""
-    return isinstance(member(value, "$case"), str | Unknown) and isinstance(value, dict)
+def _holds_case(owner: Json, key: str) -> bool:
+    """Whether a member is, or may be, the JS SDK's wrapper. One whose case the owner has too is only an unknown key."""
+    wrapper = peek(owner, key)
+    if not isinstance(wrapper, dict):
+        return False
+    case = member(wrapper, "$case")
+    return isinstance(case, Unknown) or (isinstance(case, str) and case not in owner)
 
 
 def _unwrapped(draft: Draft, owner: Object, key: str, *, view_path: Path, source_path: Path) -> Json:
     case = member(owner[key], "$case")
     if isinstance(case, Unknown):
         return unknown_made_of(owner)
-    if case not in owner:
-        draft.moved((*view_path, case), source_path=(*source_path, key, "value"))
+    draft.moved((*view_path, case), source_path=(*source_path, key, "value"))
     return with_members(owner, {case: member(owner[key], "value"), **without(owner, key)})
 
 
