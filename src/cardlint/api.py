@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 
 class Result:
-    """True when the check passed. Its `str` is the text report, so `assert result, result` explains itself."""
+    """True when the check passed. Its `str` is the text report, so `assert result, str(result)` explains itself."""
 
     def __init__(self, outcome: Run) -> None:
         self._outcome = outcome

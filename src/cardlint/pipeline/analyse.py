@@ -50,7 +50,7 @@ def load_rule_settings(settings: Settings, tree: Tree, *, wants_schema_errors: b
     checking = settings.checking
     keys = None
     if checking.jwks:
-        from cardlint.rules.card.verification import KeySet
+        from cardlint.rules.card.key_set import KeySet
 
         keys = KeySet(name_of(checking.jwks), _read_json(tree, checking.jwks))
     return RuleSettings(

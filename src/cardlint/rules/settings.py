@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cardlint.spec.clients import Client
 
 if TYPE_CHECKING:
-    from cardlint.rules.card.verification import KeySet
+    from cardlint.rules.card.key_set import KeySet
     from cardlint.spec.card import Card
     from cardlint.spec.schema import Schema
 
