@@ -114,6 +114,11 @@ def test_a_literal_that_a_framework_may_complete_is_open(source, is_open):
     assert ("…" in outline(only_card("ts", source.replace("CARD", f"{{{SHAPE}}}")).value)) == is_open
 
 
+def test_a_dict_that_another_library_completes_is_open():
+    source = f"from a2a_other import Card\ndata = {{{SHAPE}}}\nCard(**data)"
+    assert "…" in outline(only_card("py", source).value)
+
+
 def test_a_blank_url_among_shared_defaults_is_filled_in_elsewhere():
     source = "const shared = { url: '', defaultInputModes: [] }; const card = { ...shared, name: 'A', skills };"
     assert outline(only_card("js", source).value)["url"] == "?"

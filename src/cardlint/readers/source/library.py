@@ -26,7 +26,7 @@ class SdkLibrary:
         return path[module.end() :].replace(_OLD_SUFFIX, "") if module else ""
 
     def owns(self, path: str) -> bool:
-        return re.match(self.package.modules, path) is not None
+        return re.match(rf"(?:{self.package.modules})(?!_)", path) is not None
 
     def is_type(self, path: str) -> bool:
         name = self.name(path)
