@@ -192,10 +192,12 @@ SEND = {"method": "POST", "url": "/a2a/message:send"}
         {"request": SEND | {"headers": {"A2A-Version": {"equalTo": "1.0"}}}, "response": {"status": 200}},
         {"request": SEND, "response": {"status": 200, "jsonBody": {"task": task()}}},
         {"request": {"urlPath": "/a2a", "bodyPatterns": [{"equalToJson": REQUEST}]}, "response": {"body": sse()}},
+        {"level": 30, "req": SEND, "res": {"statusCode": 200}},
+        {"requestBody": {"example": REQUEST}, "responses": {}},
         {"interactions": [{"request": {"method": "POST", "path": "/a2a", "body": REQUEST}, "response": {}}]},
     ],
 )
-def test_wiremock_stubs_and_pact_contracts_are_not_ours(project, content):
+def test_stubs_logs_and_contracts_of_other_tools_are_not_ours(project, content):
     report = project.write({CARD: card(), "stub.json": content}).report()
     assert [one["target"] for one in report["reports"]] == [CARD]
 

@@ -10,7 +10,9 @@ from cardlint.model.document import ReadError
 from cardlint.model.unknown import Hole, Unknown
 from cardlint.model.values import MAX_DEPTH, Json, Object, Path
 from cardlint.syntax.json.errors import duplicate_key_message
+from cardlint.syntax.lazy import LARGE_TEXT
 from cardlint.syntax.limits import TOO_DEEP, ReadingStopped, SizeBudget
+from cardlint.syntax.recent import RecentResults
 from cardlint.syntax.yaml import errors
 from cardlint.syntax.yaml.nodes import Nodes, Style
 from cardlint.syntax.yaml.scalars import Base64Text, plain_value
@@ -24,6 +26,7 @@ _SCALAR_STYLES = {"'": Style.SINGLE_QUOTED, '"': Style.DOUBLE_QUOTED, "|": Style
 _GROWTH = 10  # Aliases may make a file this many times its size, so that checking it takes time in proportion.
 _FREE_GROWTH = 100_000
 _SHORT_TEXT = 64  # Keys and headers repeat, so short texts are kept once.
+_SMALL_COLLECTION = 400
 
 
 class YamlDocument(NamedTuple):
@@ -64,6 +67,8 @@ class _Builder:
         self._nodes = Nodes()
         self._anchors: dict[str, _Built] = {}
         self._duplicates: list[ReadError] = []
+        self._is_large = len(text) > LARGE_TEXT
+        self._recent_collections: RecentResults[str, Json] = RecentResults(256)
         self._growth_left = _GROWTH * len(text) + _FREE_GROWTH
 
     def documents(self) -> list[YamlDocument]:
@@ -93,9 +98,15 @@ class _Builder:
             written = self._text[self._nodes.starts[built.node] : self._nodes.ends[built.node]]
             built = built._replace(value=Unknown(Hole(expression=" ".join(written.split()), written=written)))
             self._has_custom_tags = True
+        elif self._is_large and built.height > 0 and built.size <= _SMALL_COLLECTION:
+            built = built._replace(value=self._shared(built.value))
         if event.anchor:
             self._anchors[event.anchor] = built
         return built
+
+    def _shared(self, collection: Json) -> Json:
+        """An equal collection that was built lately, or else this one. A long cassette repeats its headers."""
+        return self._recent_collections.get(repr(collection), lambda _: collection)
 
     def _scalar(self, event: Any) -> _Built:
         text = sys.intern(event.value) if len(event.value) <= _SHORT_TEXT else event.value

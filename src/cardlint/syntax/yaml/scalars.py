@@ -20,6 +20,9 @@ _NUMBER = re.compile(
 class Base64Text(str):
     """The text of a `!!binary` scalar."""
 
+    def __repr__(self) -> str:
+        return f"Base64Text({super().__repr__()})"
+
 
 def plain_value(text: str) -> Json:
     """The value of a scalar without quotes. JSON has no `.inf`, `.nan` or number past a double, so those stay text."""

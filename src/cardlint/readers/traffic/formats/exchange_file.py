@@ -40,7 +40,11 @@ def is_exchange(value: Json) -> bool:
         return False
     if "request" in value:
         return isinstance(value["request"], dict) or isinstance(value.get("response"), dict)
-    return any(isinstance(member, dict) and _meant(key, _EXCHANGE_KEYS) == "request" for key, member in value.items())
+    return any(_looks_like_request(member) and closest(key, ("request",)) for key, member in value.items())
+
+
+def _looks_like_request(value: Json) -> bool:
+    return isinstance(value, dict) and ("method" in value or "url" in value)
 
 
 def is_wiremock_stub(value: Json) -> bool:
