@@ -76,3 +76,8 @@ def test_an_entry_late_in_a_large_recording_is_read(project):
     assert project.write({CARD: card(), "a.har": source}).found() == [
         "invalid-json /log/entries/3/response/content/text"
     ]
+
+
+def test_a_text_with_an_error_on_every_line_lists_only_the_first_ones():
+    (document,) = read("a.jsonl", (json_lines(EVENTS) + "x\n" * 3000).encode(), ReadOptions()).documents
+    assert len(document.errors) == 1000

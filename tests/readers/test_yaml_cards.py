@@ -5,7 +5,7 @@ import pytest
 from cardlint.model.document import ReadOptions
 from cardlint.readers.read import read
 from fixture_forms import SAVED, YAML_CARD
-from kit import CARD, PASSWORD, TOKEN, card, position
+from kit import CARD, PASSWORD, ROOT, TOKEN, card, position
 
 NAME = "card.yaml"
 MOON = YAML_CARD.replace("Tides", "Moon").replace("tides.example", "moon.example")
@@ -117,3 +117,9 @@ def test_fix_leaves_a_value_that_an_alias_repeats(project):
     source = with_text("[text/plain]", "[text]")
     project.write({NAME: source}).run("check", "--fix")
     assert project.read(NAME) == source
+
+
+def test_the_card_in_the_manual_is_correct(project):
+    page = (ROOT / "docs/yaml-cards.md").read_text(encoding="utf-8")
+    (report,) = project.write({NAME: page.split("```")[1].removeprefix("yaml")}).report()["reports"]
+    assert report["findings"] == []

@@ -14,7 +14,8 @@ from strategies import values
 
 
 def syntax_of(source):
-    return parse_yaml(source, SizeBudget())[0].syntax
+    first, *_ = parse_yaml(source, SizeBudget())
+    return first.syntax
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Reads a YAML file, which may hold cards or be a cassette."""
 
 from collections import Counter
+from itertools import chain
 
 from cardlint.model.document import Document, Reading, ReadOptions
 from cardlint.model.guard import peek
@@ -16,13 +17,15 @@ from cardlint.syntax.yaml.parse import YamlDocument, parse_yaml
 def read_yaml(name: str, text: str, options: ReadOptions) -> Reading:
     budget = SizeBudget(used=len(text))
     documents = parse_yaml(text, budget)
-    cards = [document for document in documents if is_card(document.syntax.value)]
-    if not cards and documents and options.expects != "card" and _is_cassette(documents[0]):
-        return load_reader(CASSETTE_READER)(name, documents[0].syntax, documents[0].errors, budget)
+    first = next(documents, None)
+    if first is None:
+        nothing = Document(name=name, kind="card", value=None, syntax=PlainText(text))
+        return Reading() if options.expects == "anything" else Reading([nothing])
+    cards = [document for document in chain([first], documents) if is_card(document.syntax.value)]
+    if not cards and options.expects != "card" and _is_cassette(first):
+        return load_reader(CASSETTE_READER)(name, first.syntax, first.errors, budget)
     if not cards and options.expects != "anything":
-        if not documents:
-            return Reading([Document(name=name, kind="card", value=None, syntax=PlainText(text))])
-        cards = documents[:1]
+        cards = [first]
     return Reading([_card(name, card, options, anchor) for card, anchor in zip(cards, _anchors(cards), strict=True)])
 
 

@@ -4,6 +4,7 @@ from cardlint.model.document import ReadError
 from cardlint.model.values import MAX_BYTES, MAX_DEPTH
 
 MAX_DIGITS = 308  # The most that a double holds, and protobuf reads every JSON number as one.
+MOST_STREAM_ERRORS = 1000  # A text that is no stream at all has an error on every line.
 
 TOO_DEEP = f"Nesting goes deeper than the limit of {MAX_DEPTH} levels. Flatten this value."
 NUMBER_TOO_LARGE = "This number is too large for a double, which is how clients read it. Write it as a string."

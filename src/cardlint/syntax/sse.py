@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cardlint.model.document import ReadError
 from cardlint.model.wording import fold
+from cardlint.syntax.limits import MOST_STREAM_ERRORS
 from cardlint.syntax.streams import Records, Stream, parse_records
 
 # A line with something on it, its line break, and then any blank lines.
@@ -47,7 +48,7 @@ def parse_sse(text: str, *, must_end_with_blank_line: bool) -> Stream:
             continue
         path = (len(records),)
         records.add(event.data)
-        if event.ignored_line is not None:
+        if event.ignored_line is not None and len(errors) < MOST_STREAM_ERRORS:
             errors.append(ReadError(kind="layout", message=_IGNORED_LINE, offset=event.ignored_line, path=path))
         elif must_end_with_blank_line and not event.is_ended:
             unended = ReadError(kind="layout", message=_NEVER_ENDED, offset=event.data[-1][0], path=path)

@@ -12,6 +12,7 @@ from cardlint.syntax.json.errors import EXTRA_TEXT
 from cardlint.syntax.json.locate import JsonText, inside_string
 from cardlint.syntax.json.parse import parse
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList
+from cardlint.syntax.limits import MOST_STREAM_ERRORS
 from cardlint.syntax.offsets import OffsetMap, Pieces, shifted
 from cardlint.syntax.recent import RecentResults
 
@@ -98,7 +99,7 @@ def parse_records(records: Records) -> Stream:
         parsed = parse(content)
         if not is_large:
             values.append(parsed.value)
-        if parsed.errors:
+        if parsed.errors and len(errors) < MOST_STREAM_ERRORS:
             to_text = records.offsets(index)
             for error in parsed.errors:
                 message = _explained(error.message, content)

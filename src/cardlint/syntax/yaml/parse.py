@@ -1,7 +1,7 @@
 """YAML as plain JSON values. They are built from the parser's events, so no tag ever constructs an object."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import yaml
@@ -46,10 +46,10 @@ class _Built(NamedTuple):
     height: int = 0
 
 
-def parse_yaml(text: str, budget: SizeBudget) -> list[YamlDocument]:
+def parse_yaml(text: str, budget: SizeBudget) -> Iterator[YamlDocument]:
     """The documents of a text. Raises ReadingStopped if it does not parse, or is past a limit."""
     try:
-        return _Builder(text, budget).documents()
+        yield from _Builder(text, budget).documents()
     except yaml.YAMLError as error:
         raise ReadingStopped(errors.explain(text, error)) from None
 
@@ -71,17 +71,13 @@ class _Builder:
         self._recent_collections: RecentResults[str, Json] = RecentResults(256)
         self._growth_left = _GROWTH * len(text) + _FREE_GROWTH
 
-    def documents(self) -> list[YamlDocument]:
-        documents = []
+    def documents(self) -> Iterator[YamlDocument]:
         while not isinstance(event := self._next_event(), yaml.StreamEndEvent):
             if isinstance(event, yaml.NodeEvent):
                 self._anchors, self._duplicates, self._has_custom_tags = {}, [], False
                 root = self._build(event, path=())
                 syntax = YamlSyntax(self._text, root.value, nodes=self._nodes, root=root.node)
-                documents.append(
-                    YamlDocument(syntax=syntax, errors=self._duplicates, has_custom_tags=self._has_custom_tags)
-                )
-        return documents
+                yield YamlDocument(syntax=syntax, errors=self._duplicates, has_custom_tags=self._has_custom_tags)
 
     def _build(self, event: Any, path: Path) -> _Built:
         if isinstance(event, yaml.AliasEvent):
