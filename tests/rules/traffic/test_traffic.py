@@ -1,172 +1,73 @@
-"""Calls against their card: shape, refusals, pairing and the choice of interface."""
+"""Calls in a repository: which card each one meets, the choice of interface, and the evidence for it."""
 
-import base64
 import json
 
 import jsonschema
 import pytest
 
-from kit import (
-    API_KEY,
-    CARD,
-    GONE,
-    PASSWORD,
-    ROOT,
-    URL,
-    call,
-    card,
-    changed,
-    entry,
-    message,
-    refusal,
-    result,
-    rpc,
-    skill,
-    task,
-    update,
-)
+from cardlint.model.progress import watching
+from kit import API_KEY, CARD, PASSWORD, ROOT, call, card, changed, entry, message, result, rpc, skill, task
+from traffic_cases import CASES
+from traffic_kit import GET_TASK, GRPC, REST, STREAM, fetch, found
 
-REST, GRPC = f"{URL}/rest", "tides.example.com:443"
 INTERFACES = [entry("GRPC", url=GRPC), entry(), entry("HTTP+JSON", url=REST, tenant="north"), entry(version="0.3")]
 AGENT = card({"supportedInterfaces": INTERFACES})
-SEND = {"message": message()}
-OLD = {"kind": "message", "messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "a"}]}
-PUSH = rpc("CreateTaskPushNotificationConfig", {"taskId": "t-1", "url": "https://hooks.example.com"})
-CHUNK = {"taskId": "t-1", "contextId": "c-1", "artifact": {"artifactId": "a", "parts": [{"text": "a"}]}}
+MOON_URL = "https://moon.example.com/a2a"
+MOON = card({"name": "Moon", "supportedInterfaces": [entry(url=MOON_URL)], "capabilities": {}})
+TO_BOTH = [call(STREAM), call(STREAM, url=MOON_URL)]
+MOON_DOES_NOT_STREAM = ["undeclared-capability /1/request/body/method"]
 
 
-def stream(*events):
-    return {"request": rpc("SendStreamingMessage"), "response": [result(event) for event in events]}
+def test_each_call_meets_the_card_that_has_an_interface_at_its_url(project):
+    project.write({"tides/card.json": card(), "moon/card.json": MOON, "tests/f.json": TO_BOTH})
+    assert project.found() == MOON_DOES_NOT_STREAM
+    rows = project.report("check", "tests/f.json")["reports"][0]["exchanges"]
+    assert [row["card"] for row in rows] == ["tides/card.json", "moon/card.json"]
 
 
-def status(code, reason):
-    info = {"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": reason, "domain": "a2a-protocol.org"}
-    return {"error": {"code": code, "message": "No", "details": [info]}}
+def test_several_named_cards_are_told_apart_by_origin(project):
+    project.write({"a.json": card(), "b.json": MOON, "copy.json": MOON, "f.json": TO_BOTH})
+    assert project.found("check", "f.json") == []
+    assert project.found("check", "f.json", "--card", "a.json", "--card", "b.json") == MOON_DOES_NOT_STREAM
 
 
-def grpc(method, sent, **response):
-    return {"binding": "GRPC", "request": {"method": method, "url": GRPC, "body": sent}, "response": response}
+def test_a_named_card_wins_over_a_fetched_one_which_wins_over_the_repository(project):
+    project.write({CARD: card(), "f.json": [fetch(card({"capabilities": {}})), call(STREAM)]})
+    assert (project.found(), project.found("check", "--card", CARD)) == (MOON_DOES_NOT_STREAM, [])
 
 
-def old_call(method, params, *results):
-    response = [result(one) for one in results] if method == "message/stream" else result(results[0])
-    return {"request": rpc(method, params), "response": response}
+def test_one_origin_may_serve_several_agents(project):
+    origin = "http://localhost:8000"
+    cards = {
+        name: card({"supportedInterfaces/0/url": f"{origin}/{name}", "capabilities/streaming": name == "a"})
+        for name in "ab"
+    }
+    fetches = [fetch(served, f"{origin}/{name}") for name, served in cards.items()]
+    project.write({"f.json": [*fetches, call(STREAM, url=f"{origin}/a"), call(STREAM, url=f"{origin}/b")]})
+    assert project.found() == ["undeclared-capability /3/request/body/method"]
 
 
-OLD_TASK = {"kind": "task", "id": "t-1", "contextId": "c-1", "status": {"state": "working"}}
-OLD_END = {
-    "kind": "status-update",
-    "taskId": "t-1",
-    "contextId": "c-1",
-    "status": {"state": "completed"},
-    "final": True,
-}
-RIGHT = [
-    old_call("message/send", {"message": OLD}, OLD_TASK),
-    old_call("message/stream", {"message": OLD}, OLD_TASK, OLD_END),
-    {"task": task()},
-    {"tasks": [task()], "nextPageToken": "", "pageSize": 1, "totalSize": 1},
-    CHUNK["artifact"],
-    *(task(state) for state in ("SUBMITTED", "FAILED", "REJECTED", "INPUT_REQUIRED", "AUTH_REQUIRED", "CANCELED")),
-    message({"metadata": {"snake_case": {"kind": None}}}),
-    call(rpc("ListTasks", {}), result({"tasks": [], "nextPageToken": "", "pageSize": 50, "totalSize": 0})),
-    call(PUSH, refusal(-32003)),
-    call(rpc(params={}), refusal(-32602)),
-    call(rpc("message/send", {"message": OLD}), headers={}),
-    call(SEND, {"task": task()}, f"{REST}/north/message:send"),
-    call(SEND | {"tenant": "north"}, {"task": task()}, f"{REST}/message:send"),
-    call(None, status(404, "TASK_NOT_FOUND"), f"{REST}/north/tasks/1", "GET", 404),
-    call(None, None, f"{REST}/north/tasks/1:subscribe", "GET"),
-    call(None, None, f"{REST}/north/tasks/1:subscribe", "POST"),
-    call(rpc(), url="http://localhost:9999/a2a"),
-    call(rpc(), url=f"{URL}?A2A-Version=1.0", headers={}),
-    call(rpc(), "<html>Bad gateway</html>", status=502),
-    grpc("SendMessage", SEND, body={"task": task()}),
-    stream({"task": task("WORKING")}, update("INPUT_REQUIRED")),
-    stream({"task": task("WORKING")}, update("AUTH_REQUIRED"), update("COMPLETED"), {"task": task()}),
-    stream({"message": message({"role": "ROLE_AGENT"})}),
-]
-WRONG = [
-    (old_call("message/send", {"message": OLD}, {"task": task()}), "reply-shape /response/result"),
-    (
-        old_call("message/stream", {"message": OLD}, OLD_TASK, OLD_END, OLD_TASK),
-        "terminal-state /response/2/result/status/state",
-    ),
-    (call(rpc("GetTask", {"id": "t-1"}), result({"task": task()})), "reply-shape /response/body/result"),
-    (call(rpc("GetTask", {"id": "t-9"}), result(task())), "task-identity /response/body/result/id"),
-    (call(rpc(), refusal(-32500)), "error-code /response/body/error/code"),
-    (call(rpc(), method="GET"), "unknown-operation /request/method"),
-    (call(SEND, None, f"{REST}/north/messages"), "unknown-operation /request/url"),
-    (stream(*[{"message": message({"role": "ROLE_AGENT"})}] * 2), "stream-order /response/1/result/message"),
-    (message({"parts/0/url": "https://a.example"}), "one-of /parts/0"),
-    (message({"parts": []}), "empty-field /parts"),
-    (message({"kind": "message"}), "unknown-key /kind"),
-    (call(rpc(), result(task())), "reply-shape /response/body/result"),
-    (
-        call(rpc("ListTasks", {}), result({"tasks": [], "pageSize": 1, "totalSize": 0})),
-        "missing-field /response/body/result/nextPageToken",
-    ),
-    (call(PUSH, refusal(-32004)), "undeclared-capability /request/body/method"),
-    (call(rpc("tasks/send")), "unknown-operation /request/body/method"),
-    (
-        call(rpc("message/send", {"message": changed(OLD, {"messageId": GONE})}), headers={}),
-        "missing-field /request/body/params/message/messageId",
-    ),
-    (call(SEND, None, f"{REST}/message:send"), "wrong-tenant /request/body/tenant"),
-    (call(SEND, None, f"{REST}/south/message:send"), "wrong-tenant /request/url"),
-    (call(None, status(400, "TASK_NOT_FOUND"), f"{REST}/north/tasks/1", "GET", 400), "error-code /response/status"),
-    (call(None, None, f"{REST}/north/tasks?pageSize=0", "GET"), "value-range /request/url"),
-    ({"request": {"method": "GET", "url": f"{REST}/north/tasks?status=TASK_STATE_DONE"}}, "enum-name /request/url"),
-    (call(SEND, result({"task": task()}), f"{REST}/north/message:send"), "reply-shape /response/body"),
-    (call(rpc(), url=REST), "wrong-url /request/url"),
-    (grpc("SendMessage", {"message": message({"role": 1})}), "enum-name /request/body/message/role"),
-    (stream(update("WORKING")), "stream-order /response/0/result/statusUpdate"),
-    (
-        stream({"task": task("WORKING")}, update("FAILED", taskId="t-2")),
-        "task-identity /response/1/result/statusUpdate/taskId",
-    ),
-    (
-        stream({"task": task("WORKING")}, {"artifactUpdate": CHUNK | {"append": True}}),
-        "unknown-artifact /response/1/result/artifactUpdate/append",
-    ),
-    (
-        [call(rpc("GetTask", {"id": "t-1"}), result(task(state))) for state in ("FAILED", "WORKING")],
-        "terminal-state /1/response/body/result/status/state",
-    ),
-]
+def test_a_loopback_url_does_not_pick_a_card_from_the_repository(project):
+    url = "http://localhost:9999/a2a"
+    project.write({"a/card.json": card(), "b/card.json": changed(MOON, {"supportedInterfaces/0/url": url})})
+    assert project.write({"a/f.json": call(STREAM, url=url)}).found("check", "a") == []
 
 
-@pytest.mark.parametrize("content", RIGHT)
-def test_right_traffic_gets_no_finding(project, content):
-    report = project.write({CARD: AGENT, "f.json": content}).report()
-    assert [one["findings"] for one in report["reports"]] == [[], []]
+def test_two_agents_may_use_the_same_task_id(project):
+    calls = [call(GET_TASK, result(task())), call(GET_TASK, result(task("WORKING")), url=MOON_URL)]
+    assert project.write({"a.json": card(), "b.json": MOON, "f.json": calls}).found() == []
 
 
-@pytest.mark.parametrize(("content", "expected"), WRONG)
-def test_one_mistake_gives_one_finding(project, content, expected):
-    assert project.write({CARD: AGENT, "f.json": content}).found() == [expected]
-
-
-@pytest.mark.parametrize(
-    ("value", "is_secret"),
-    [
-        (f"Bearer {PASSWORD}", True),
-        ("Basic " + base64.b64encode(f"ops:{PASSWORD}".encode()).decode(), True),
-        ("Basic " + base64.b64encode(b"user:password").decode(), False),
-        *((f"Bearer {word}", False) for word in ("test-token", "{{token}}", "${TOKEN}", "<your-token-1>", "REDACTED")),
-    ],
-)
-def test_a_credential_is_told_from_a_stand_in_and_reported_once(project, value, is_secret):
-    source = (
-        f"@auth_token = {value}\n"
-        + f"POST {URL}\nA2A-Version: 1.0\nAuthorization: {{{{auth_token}}}}\n\n{json.dumps(rpc())}\n###\n" * 2
-    )
-    assert project.write({CARD: AGENT, "f.http": source}).found() == ["secret /0/auth_token"] * is_secret
+def test_a_long_recording_reports_its_progress():
+    steps = []
+    with watching(lambda done, total: steps.append((done, total))):
+        assert found([call(GET_TASK)] * 250) == []
+    assert steps == [(99, 250), (199, 250)]
 
 
 def test_the_exchange_schema_takes_what_the_reader_takes():
     validator = jsonschema.Draft202012Validator(json.loads((ROOT / "schemas/exchange.schema.json").read_bytes()))
-    exchanges = [one for one in RIGHT if "request" in one]
+    exchanges = [fixture for fixture, *expected in CASES.values() if "request" in fixture and not expected]
     assert all(map(validator.is_valid, [*exchanges, exchanges]))
     assert not any(map(validator.is_valid, [{}, {"request": 1}, call(rpc()) | {"response": {"events": {}}}]))
 
@@ -213,7 +114,7 @@ def test_evidence_has_both_sides_and_no_credential_or_content(project, monkeypat
     assert (row["observed"], row["headers"]["x-tide-pass"]) == (entry(), "***")
     assert project.found() == ["secret /request/headers/X-Tide-Pass"]
     table = project.run("check", "--format", "markdown", "--client", "JSONRPC@1.0", "--client", "GRPC@1.0").out
-    assert "| | Binding | `GRPC` | `JSONRPC` |" in table
+    assert "| Binding | `GRPC` | `JSONRPC` |" in table
     assert PASSWORD not in table
     assert "Next tide" not in table
 

@@ -28,6 +28,8 @@ def rpc_call(request: Side, response: Side | None) -> Call:
         is_old = name != operation.name
     elif isinstance(body.value, str):
         is_old = re.search(_OLD_METHOD_IN_TEXT, body.value) is not None
+    elif isinstance(body.value, list):
+        is_old = any(str(item.get("method").value) in operations.BY_OLD_METHOD for item in body.items())
     else:
         is_old = objects.is_old_object(objects.without_envelope(body.value))
     return Call(

@@ -13,9 +13,9 @@ from cardlint.readers import recognise
 from cardlint.readers.traffic import bindings, objects, signs
 from cardlint.readers.traffic.call import Call
 from cardlint.spec import operations, terms
-from cardlint.syntax.lazy import LazyList, mapped
+from cardlint.syntax.lazy import mapped
 
-__all__ = ["Call", "could_be_call", "identify"]
+__all__ = ["Call", "CallFinder", "could_be_call", "identify"]
 
 _PREFLIGHT_VERBS = ("OPTIONS", "HEAD")
 _CARD_ADDRESS = "/.well-known/agent-card.json"
@@ -39,23 +39,36 @@ def could_be_call(request: Side) -> bool:
 
 def identify(exchanges: Sequence[Exchange]) -> list[Call]:
     """The calls, in order. A lazy list of exchanges gives a lazy list of calls."""
-    neighbours = _Neighbours()
-    kept: dict[int, Call] = {}
-    plain: set[int] = set()
-    for index, exchange in enumerate(exchanges):
-        if call := _plain_call(exchange):
-            neighbours.add(call)
-            plain.add(index)
-            if not isinstance(exchanges, LazyList):
-                kept[index] = call
+    finder = CallFinder()
+    for exchange in exchanges:
+        finder.look_at(exchange)
+    return finder.calls(exchanges)
 
-    def call_at(index: int) -> Call:
-        call = kept.get(index) or _plain_call(exchanges[index]) or neighbours.explain(exchanges[index])
-        assert call is not None
-        return call
 
-    indexes = [index for index in range(len(exchanges)) if index in plain or neighbours.explain(exchanges[index])]
-    return mapped(indexes, call_at, like=exchanges)
+class CallFinder:
+    """`identify` in two steps, for a reader that goes over a long recording anyway. It keeps no exchange."""
+
+    def __init__(self) -> None:
+        self._neighbours = _Neighbours()
+        self._is_plain: list[bool] = []
+
+    def look_at(self, exchange: Exchange) -> None:
+        call = _plain_call(exchange)
+        self._is_plain.append(call is not None)
+        if call:
+            self._neighbours.add(call)
+
+    def calls(self, exchanges: Sequence[Exchange]) -> list[Call]:
+        """`exchanges` are those that were looked at, in the same order."""
+        explain = self._neighbours.explain
+
+        def call_at(index: int) -> Call:
+            call = _plain_call(exchanges[index]) if self._is_plain[index] else explain(exchanges[index])
+            assert call is not None
+            return call
+
+        indexes = [index for index, is_plain in enumerate(self._is_plain) if is_plain or explain(exchanges[index])]
+        return mapped(indexes, call_at, like=exchanges)
 
 
 def _plain_call(exchange: Exchange) -> Call | None:
@@ -115,7 +128,7 @@ def _object_alone(request: Side, response: Side | None) -> Call:
     """A request whose body is all that says what it is."""
     return Call(
         request=request,
-        response=response if signs.has_a2a_result(response) else None,
+        response=response if signs.has_a2a_result(response) or not request.is_whole else None,
         named_by=request.body.path if request.body else request.path,
         is_old=objects.is_old_object(signs.body_of(request)),
     )
@@ -147,9 +160,9 @@ class _Neighbours:
 
     def add(self, call: Call) -> None:
         self._has_calls = True
-        if not call.request or not call.operation:
+        if not call.request:
             return
-        if call.binding == terms.JSONRPC:
+        if call.binding == terms.JSONRPC and (call.operation or call.base not in self._rpc_urls):
             self._rpc_urls[call.base] = call.is_old
         elif call.binding == terms.REST:
             self._rest_bases[call.base] = call.is_old

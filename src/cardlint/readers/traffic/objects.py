@@ -12,12 +12,17 @@ WRAPPERS = {
     "artifactUpdate": "TaskArtifactUpdateEvent",
 }
 """The members of a StreamResponse, with the definition of each."""
+WRAPPER_KEY_OF = {definition: key for key, definition in WRAPPERS.items()}
 UPDATES = ("TaskStatusUpdateEvent", "TaskArtifactUpdateEvent")
 
 _WRAPPERS_BY_FOLDED_KEY = {fold(key): key for key in WRAPPERS}
 _KEYS_BESIDE_A_MESSAGE = frozenset({"configuration", "tenant", "metadata"})
 _KEYS_OF_A_TASK_LIST = frozenset({"tasks", "nextpagetoken", "pagesize", "totalsize"})
 _KEYS_OF_A_PUSH_CONFIG = frozenset({"tenant", "id", "taskid", "url", "token", "authentication"})
+
+PUSH_CONFIG_OWNERS = ("configuration", "config")
+PUSH_CONFIG_KEYS = ("taskPushNotificationConfig", "pushNotificationConfig", "pushNotification")
+"""Where a request may hold a webhook's config: under one of these keys, which may be inside one of the owners."""
 
 
 def is_rpc_request(value: Json) -> bool:
@@ -148,6 +153,8 @@ def is_old_object(value: Json) -> bool:
     kind, parts = value.get("kind"), value.get("parts")
     if (isinstance(kind, str) and kind in OLD_KINDS) or "pushNotificationConfig" in value:
         return True
+    if "kind" in value and isinstance(enum_name, str) and enum_name.islower() and definition_of(value):
+        return True
     return isinstance(parts, list) and any(isinstance(part, dict) and "kind" in part for part in parts)
 
 
@@ -157,22 +164,13 @@ def message_member(request_body: Json, key: str) -> Json:
     return message.get(key) if isinstance(message, dict) else None
 
 
-_KEYS_OF_A_PUSH_CONFIG_OWNER = (
-    "configuration",
-    "config",
-    "taskPushNotificationConfig",
-    "pushNotificationConfig",
-    "pushNotification",
-)
-
-
 def push_config_keys(request_body: Json) -> tuple[str, ...] | None:
     """The keys that lead from a request's parameters to the object with its webhook's `url`, in any dialect."""
     if not isinstance(request_body, dict):
         return None
     if "url" in request_body:
         return ()
-    for key in _KEYS_OF_A_PUSH_CONFIG_OWNER:
+    for key in (*PUSH_CONFIG_OWNERS, *PUSH_CONFIG_KEYS):
         if key in request_body and (rest := push_config_keys(request_body[key])) is not None:
             return (key, *rest)
     return None

@@ -15,6 +15,7 @@ class AgentCard:
         self.card = named.card
         self.name = named.name
         self._skill_id = skill_id
+        self._allowed_media: set[tuple[str, Direction]] = set()
         self.extended: Card | None = None
         """The extended card, once a call has fetched it. It may offer more than the public one."""
 
@@ -38,8 +39,11 @@ class AgentCard:
 
     def allows_media(self, media_type: str, direction: Direction) -> bool:
         """A card with no modes has its own finding, so it allows anything here."""
+        if (media_type, direction) in self._allowed_media:
+            return True
         modes = self.modes(direction)
         if not modes or terms.is_covered(media_type, modes):
+            self._allowed_media.add((media_type, direction))
             return True
         return self.extended is not None and terms.is_covered(media_type, self.extended.modes(direction))
 

@@ -27,7 +27,7 @@ from cardlint.rules.traffic.selection import Choice, Members, choice_of
 from cardlint.rules.traffic.served_cards import FetchedCards
 from cardlint.rules.traffic.shapes import Shapes
 from cardlint.rules.traffic.transport import CONTENT_TYPE
-from cardlint.spec import errors
+from cardlint.spec import terms
 from cardlint.spec.schema import SchemaError
 
 _PLAIN_STREAM_SUFFIXES = (".sse", ".jsonl", ".ndjson")
@@ -81,6 +81,7 @@ class _FixtureChecker:
                 report_progress(index, len(document.calls))
             card = self._check_any(call)
             self._findings += secrets.check_call(call, card)
+        self._findings += secrets.check_remaining_bodies()
         read_errors = [error for error in document.errors if not self._is_explained(error)]
         return CheckedTraffic(
             findings=check_faults(read_errors) + _each_said_once(distinct(self._findings)),
@@ -106,9 +107,9 @@ class _FixtureChecker:
             self._findings += attempt(self._fetched_cards.check, call, recorded.base or "")[0]
             return self._chooser.card_for(recorded.base).card
         card, problem = self._chooser.card_for(recorded.base)
-        if card:
+        if card and call.binding == terms.REST:
             (call,) = attempt(versions.in_dialect_of_interface, call, card)[0] or [call]
-        else:
+        elif not card:
             message = f"{problem}, so flags, media types and the choice of interface were not checked."
             self._findings.append(
                 NOT_CHECKED.at(call.named_by, f"{message} Name the card with --card or in the config.")
@@ -121,45 +122,39 @@ class _FixtureChecker:
         """Two agents may use the same task id, so each has a memory of its own."""
         host = (recorded.base or "").rpartition("://")[2].partition("/")[0]
         key = (host, card.name if card else "")
+        if variables.MARK in host:  # This may be any of the agents, so the call may change what is known of any.
+            self._memories = {key: self._memories.get(key, Memory())}
         if key not in self._memories:
             self._memories[key] = Memory()
         return self._memories[key]
 
     def _check_call(self, context: CallContext, recorded: Call) -> None:
         call = context.call
-        follows_redirect = bool(self._redirect_target) and self._redirect_target == _location(recorded)
-        findings = CallChecker(context, self._shapes).check(
-            after=self._refused_version, follows_redirect=follows_redirect
-        )
+        target = self._redirect_target
+        follows_redirect = bool(target) and (target == _location(recorded) or variables.MARK in target)
+        checker = CallChecker(context, self._shapes)
+        findings = checker.check(after=self._refused_version, follows_redirect=follows_redirect)
         self._findings += findings
-        self._refused_version = next(iter(attempt(versions.refused_version, context)[0]), None)
-        self._redirect_target = _redirect_target(recorded) if context.refusal else ""
-        for choice in attempt(choice_of, context)[0]:
-            self._choices.append(
-                choice._replace(observed=self._share(choice.observed), headers=self._share(choice.headers))
-            )
+        self._refused_version, self._redirect_target = None, ""
+        if context.refusal:
+            self._refused_version = next(iter(attempt(versions.refused_version, context)[0]), None)
+            self._redirect_target = _redirect_target(recorded)
+        self._choices += attempt(choice_of, context, self._shared_members)[0]
         if call.operation:
             self._will_stream |= call.operation.streams
         elif call.response:
             self._will_stream |= call.response.events is not None
-        if call.request and not call.request.is_whole and _is_refused_as_malformed(context):
+        if call.request and not call.request.is_whole and checker.may_be_refused_as_malformed:
             self._explained_sides.add(call.request.path)
-        if call.response and any(finding.rule is CONTENT_TYPE for finding in findings):
+        if self._shapes.has_variables:
+            self._explained_sides.update(variables.sides_that_are_a_variable(call))
+        if call.response and findings and any(finding.rule is CONTENT_TYPE for finding in findings):
             self._explained_sides.add(call.response.path)
-
-    def _share(self, members: Members) -> Members:
-        """A long recording repeats the same few values, which need to be kept only once."""
-        return self._shared_members.setdefault(members, members)
 
     def _is_explained(self, error: ReadError) -> bool:
         if error.kind != "syntax" or not self._explained_sides:
             return False
         return any(error.path[:length] in self._explained_sides for length in range(1, len(error.path) + 1))
-
-
-def _is_refused_as_malformed(context: CallContext) -> bool:
-    right_errors = {errors.PARSE_ERROR, *errors.MALFORMED}
-    return context.refusal is not None and not right_errors.isdisjoint(context.refusal.errors)
 
 
 def _location(recorded: Call) -> str:

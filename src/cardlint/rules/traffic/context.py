@@ -111,10 +111,12 @@ class CallContext:
         return self.card.card.select(self.client_versions or self.own_versions)
 
     def right_errors(self, error: ErrorType) -> tuple[ErrorType, ...]:
-        """The answers to a call that the card forbids. 0.3 prescribes none, so any "not supported" will do there."""
+        """The answers to a call that the card forbids. 0.3 has an error for only some of them."""
         if not self.call.is_old:
             return (error,)
-        return (error, errors.UNSUPPORTED_OPERATION, errors.EXTENDED_CARD_NOT_CONFIGURED, errors.METHOD_NOT_FOUND)
+        if error is errors.UNSUPPORTED_OPERATION:
+            return errors.ERRORS
+        return (error, errors.UNSUPPORTED_OPERATION, errors.METHOD_NOT_FOUND)
 
 
 class Result(NamedTuple):

@@ -13,7 +13,7 @@ from cardlint.rules import text
 from cardlint.rules.traffic.agent_card import AgentCard
 
 _SHORTEST_SECRET = 8
-_EVENTS_AT_ONCE = 200
+_BODIES_AT_ONCE = 100
 _MOST_REMEMBERED = 1000
 
 KeyNames = set[tuple[str, str]]
@@ -26,6 +26,8 @@ class SecretFinder:
         """`reads_bodies` is False when a look at the whole file has shown that no body holds a secret."""
         self._reads_bodies = reads_bodies
         self._in_variables: set[str] = set()
+        self._bodies: list[Node] = []
+        """Those that have not been looked at yet. One look at many is much quicker than a look at each."""
         self._harmless: set[tuple[str, str, AgentCard | None]] = set()
 
     def check_variables(self, variables: Sequence[tuple[str, Node]]) -> Iterator[Finding]:
@@ -34,36 +36,46 @@ class SecretFinder:
                 self._in_variables.update(finding.secret.splitlines())
                 yield finding
 
-    def check_call(self, call: Call, card: AgentCard | None) -> Iterator[Finding]:
+    def check_call(self, call: Call, card: AgentCard | None) -> list[Finding]:
+        """The findings of a body may come with a later call, or from `check_remaining_bodies`."""
+        findings = []
         for side in (call.request, call.response):
             if side is None:
                 continue
-            for finding in (*self._check_url_and_headers(side, card), *self._check_bodies(side)):
-                # A variable's secret is reported where it is defined, and not again at each use.
-                if not self._comes_from_a_variable(finding.secret):
-                    yield finding
+            findings += self._check_url_and_headers(side, card)
+            if self._reads_bodies:
+                for body in side.payloads:
+                    self._bodies.append(body)
+                    if len(self._bodies) == _BODIES_AT_ONCE:
+                        findings += self.check_remaining_bodies()
+        return findings
 
-    def _comes_from_a_variable(self, found: str) -> bool:
-        return bool(found) and all(any(known in line for known in self._in_variables) for line in found.splitlines())
+    def check_remaining_bodies(self) -> list[Finding]:
+        bodies = [body for body in self._bodies if body.value is not MISSING]
+        self._bodies = []
+        if not text.needs_a_look(json.dumps([body.value for body in bodies], default=str), is_card=False):
+            return []
+        findings = (finding for body in bodies for finding in text.check_strings(body, is_card=False))
+        return [finding for finding in findings if not self._comes_from_a_variable(finding)]
 
-    def _check_url_and_headers(self, side: Side, card: AgentCard | None) -> Iterator[Finding]:
+    def _comes_from_a_variable(self, finding: Finding) -> bool:
+        """A variable's secret is reported where it is defined, and not again at each use."""
+        found = finding.secret.splitlines()
+        return bool(found) and all(any(known in line for known in self._in_variables) for line in found)
+
+    def _check_url_and_headers(self, side: Side, card: AgentCard | None) -> list[Finding]:
+        findings = []
         named_values = [("", side.url)] if side.url else []
         for name, node in (*named_values, *(side.headers or ())):
             key = (name, node.value, card)
             if len(node.value) < _SHORTEST_SECRET or key in self._harmless:
                 continue
-            if finding := _secret_in(name, node, card.api_key_names() if card else set()):
-                yield finding
+            finding = _secret_in(name, node, card.api_key_names() if card else set())
+            if finding and not self._comes_from_a_variable(finding):
+                findings.append(finding)
             elif len(self._harmless) < _MOST_REMEMBERED:  # A long recording repeats the same few values.
                 self._harmless.add(key)
-
-    def _check_bodies(self, side: Side) -> Iterator[Finding]:
-        payloads = side.payloads if self._reads_bodies else ()
-        for start in range(0, len(payloads), _EVENTS_AT_ONCE):
-            nodes = [node for node in payloads[start : start + _EVENTS_AT_ONCE] if node.value is not MISSING]
-            if text.needs_a_look(json.dumps([node.value for node in nodes], default=str), is_card=False):
-                for node in nodes:
-                    yield from text.check_strings(node, is_card=False)
+        return findings
 
 
 def _secret_in(name: str, node: Node, key_names: KeyNames) -> Finding | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.values import Json, Node, same
+from cardlint.model.values import Json, Node, Object, same
 from cardlint.model.wording import did_you_mean, quote
 from cardlint.rules.traffic.variables import known
 
@@ -34,13 +34,19 @@ def check_request_envelope(request: Node, *, is_old: bool) -> Iterator[Finding]:
     yield from _check_version(request)
 
 
+def is_plain_result(response: Object, *, request_id: Json) -> bool:
+    """A quick test that a response's envelope is right. Nearly every event of a long stream passes it."""
+    own_id = response.get("id")
+    has_right_id = type(own_id) in (str, int) and own_id == request_id
+    return has_right_id and len(response) == 3 and response.get("jsonrpc") == "2.0" and "result" in response
+
+
 def check_response_envelope(response: Node, *, request_id: Json, is_old: bool) -> Iterator[Finding]:
     """`request_id` is None where the fixture does not show it."""
     members = response.value
-    if len(members) != 3 or "jsonrpc" not in members or "id" not in members or "result" not in members:
-        yield from _check_keys(response, _RESPONSE_KEYS, is_old=is_old)
-        if ("result" in members) == ("error" in members):
-            yield ENVELOPE.at(response.path, 'A JSON-RPC response has exactly one of "result" and "error".')
+    yield from _check_keys(response, _RESPONSE_KEYS, is_old=is_old)
+    if ("result" in members) == ("error" in members):
+        yield ENVELOPE.at(response.path, 'A JSON-RPC response has exactly one of "result" and "error".')
     own_id = members.get("id")
     # A server that cannot read a request cannot repeat its id. It writes null, and 0.3's SDK leaves it out.
     could_not_read = own_id is None and "error" in members and ("id" in members or is_old or request_id is None)

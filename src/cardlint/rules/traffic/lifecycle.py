@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from cardlint.model.findings import Finding, Rule
-from cardlint.model.values import Path
+from cardlint.model.values import Object, Path
 from cardlint.model.wording import quote
 from cardlint.rules.traffic.context import CallContext, RequestFault
 from cardlint.rules.traffic.memory import TaskRecord
 from cardlint.rules.traffic.payload import TERMINAL_STATES, Payload, differ, state_of
 from cardlint.rules.traffic.streams import TERMINAL_STATE
 from cardlint.rules.traffic.tasks import TASK_IDENTITY
-from cardlint.spec import errors, operations
+from cardlint.spec import errors, operations, terms
 
 FINISHED_TASK = Rule(id="finished-task", level="error", layer="traffic", section="§3.1")
 
@@ -35,10 +35,11 @@ def check_task_is_open(context: CallContext, first_result: Payload | None) -> It
         )
         yield RequestFault(TASK_IDENTITY.at(_task_id_path(context), message), (errors.TASK_NOT_FOUND,))
     record = context.memory.tasks.get(context.task_id)
-    if record and context.message and differ(context.message.text("contextId"), record.context_id):
+    sent = None if context.call.is_old else context.message  # 0.3 does not say what to do with another context.
+    if record and sent and differ(sent.text("contextId"), record.context_id):
         message = f"This task is in the context {quote(record.context_id)}, so the agent must reject the message."
         rejections = (*errors.MALFORMED, errors.UNSUPPORTED_OPERATION, errors.TASK_NOT_FOUND)
-        yield RequestFault(TASK_IDENTITY.at(context.message.at("contextId"), message), rejections)
+        yield RequestFault(TASK_IDENTITY.at(sent.at("contextId"), message), rejections)
     if state := _finished_state(context, record, first_result):
         error = errors.TASK_NOT_CANCELABLE if operation is operations.CANCEL_TASK else errors.UNSUPPORTED_OPERATION
         # 0.3 names no exact error for a finished task.
@@ -62,7 +63,14 @@ def _finished_state(context: CallContext, record: TaskRecord | None, first_resul
         return state_of(first_status) if opens_finished else ""
     if context.operation is operations.CANCEL_TASK and record.end_state == "TASK_STATE_CANCELED":
         return ""  # Cancelling is idempotent.
-    return "" if record.may_precede_end(first_status, opens_subscription=is_subscription) else record.end_state
+    return "" if _may_precede_end(context, record, first_status) else record.end_state
+
+
+def _may_precede_end(context: CallContext, record: TaskRecord, status: Object) -> bool:
+    """A subscription is made to run beside a stream, and 0.3's SDK sends no timestamps over HTTP+JSON."""
+    is_subscription = context.operation is operations.SUBSCRIBE_TO_TASK
+    is_old_rest = context.call.is_old and context.call.binding == terms.REST
+    return record.may_precede_end(status, trusts_missing_timestamps=is_subscription or is_old_rest)
 
 
 def remember_missing_task(context: CallContext) -> tuple[()]:
@@ -84,6 +92,7 @@ class TaskTracker:
         self._is_first = True
         self._task_id = ""
         self._context_id = ""
+        self._previous_ids: tuple[str, str] | None = None
         self._has_ended_task = False
 
     def check_result(self, result: Payload) -> Iterator[Finding]:
@@ -100,7 +109,9 @@ class TaskTracker:
         context = self._context
         message = context.message
         self._task_id = context.task_id
-        self._context_id = message.text("contextId") if message else ""
+        # A task that is known keeps its own context. A message that names another has a finding already.
+        if message and self._task_id not in self._memory.tasks:
+            self._context_id = message.text("contextId")
         if not message or not context.operation or self._task_id or result.definition != "Task":
             return
         earlier = self._memory.tasks.get(result.task_id)
@@ -113,6 +124,9 @@ class TaskTracker:
 
     def _check_ids(self, result: Payload) -> Iterator[Finding]:
         task_id, context_id = result.task_id, result.text("contextId")
+        if result.definition == "TaskArtifactUpdateEvent" and (task_id, context_id) == self._previous_ids:
+            return  # A long stream is mostly chunks, each with the ids of the one before.
+        self._previous_ids = (task_id, context_id)
         if differ(task_id, self._task_id):
             message = f"This is about the task {quote(task_id)}, and the call is about {quote(self._task_id)}."
             yield TASK_IDENTITY.at(result.at(result.task_id_key), message)
@@ -134,9 +148,8 @@ class TaskTracker:
     def _check_context(self, result: Payload, task_id: str) -> Iterator[Finding]:
         if not task_id:
             return
-        record, context_id = self._record(task_id), result.text("contextId")
-        asked_for_it = self._context.message is not None and self._context.message.text("contextId") == context_id
-        if differ(context_id, record.context_id) and not asked_for_it:
+        record, context_id, sent = self._record(task_id), result.text("contextId"), self._context.message
+        if differ(context_id, record.context_id) and not (sent and sent.text("contextId") == context_id):
             message = f"This task was in the context {quote(record.context_id)}, and a task keeps its context."
             yield TASK_IDENTITY.at(result.at("contextId"), message)
         record.context_id = context_id or record.context_id
@@ -148,8 +161,7 @@ class TaskTracker:
         record, status = self._record(task_id), result.status
         state = state_of(status)
         if record.end and state and state != record.end_state:
-            is_subscription = self._context.operation is operations.SUBSCRIBE_TO_TASK
-            if not self._has_ended_task and record.may_precede_end(status, opens_subscription=is_subscription):
+            if not self._has_ended_task and _may_precede_end(self._context, record, status):
                 return
             message = f"The task goes from {record.end_state} to {state}, and that state is final. Start a new task."
             yield TERMINAL_STATE.at(result.at("status", "state"), message)

@@ -17,8 +17,6 @@ UNSUPPORTED_MEDIA = Rule(id="unsupported-media-type", level="error", layer="capa
 IMPLIED_MEDIA = Rule(id="implied-media-type", level="warning", layer="capability", section="§3.1.1")
 ACCEPTED_MODES = Rule(id="accepted-output-modes", level="warning", layer="capability", section="§3.2.2")
 
-_IMPLIED_BY_KEY = {"text": "text/plain", "data": "application/json"}
-
 
 class _Media(NamedTuple):
     media_type: str
@@ -27,12 +25,18 @@ class _Media(NamedTuple):
     is_stated: bool
 
 
+_IMPLIED_BY_KEY = {
+    "text": _Media("text/plain", steps=("text",), is_stated=False),
+    "data": _Media("application/json", steps=("data",), is_stated=False),
+}
+
+
 def _media_of(part: Payload) -> _Media | None:
-    if stated := part.text("mediaType"):
+    if stated := part.value.get("mediaType"):
         return _Media(terms.meant_media_type(stated), steps=("mediaType",), is_stated=True)
     for key, implied in _IMPLIED_BY_KEY.items():
         if key in part.value:
-            return _Media(implied, steps=(key,), is_stated=False)
+            return implied
     if stated := part.member("file").text("mimeType"):
         return _Media(terms.meant_media_type(stated), steps=("file", "mimeType"), is_stated=True)
     return None

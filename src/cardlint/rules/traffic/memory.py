@@ -24,17 +24,18 @@ class TaskRecord:
     def end_state(self) -> str:
         return state_of(self.end) if self.end else ""
 
-    def may_precede_end(self, status: Object, *, opens_subscription: bool) -> bool:
+    def may_precede_end(self, status: Object, *, trusts_missing_timestamps: bool) -> bool:
         """Whether a status that is recorded after the task's end may be from before it.
 
         A recording lists calls as they start, so a call that is made during a stream stands after that stream's end.
+        `trusts_missing_timestamps` says to assume that it was, where no timestamp can tell.
         """
         if not self.end or state_of(status) in ("", *TERMINAL_STATES):
             return False
         moment, end = instant(status.get("timestamp")), instant(self.end.get("timestamp"))
         if moment and end:
             return moment < end or (moment == end and self.end_was_streamed)
-        return self.end_was_streamed and (end is not None or opens_subscription)
+        return self.end_was_streamed and (end is not None or trusts_missing_timestamps)
 
 
 class Memory:

@@ -77,15 +77,13 @@ class CallChecker:
         """`after` is the call before this one, if that was refused for its version."""
         context = self._context
         response = context.call.response
-        retries = attempt(versions.check_fallback, context, after)[0] if after else []
-        if legacy := attempt(versions.check_dialect, context)[0]:
-            self._faults = retries or legacy
+        if context.call.is_old and (legacy := attempt(versions.check_dialect, context)[0]):
+            self._faults = self._retries(after) or legacy
             if response:
                 self._read_outcome_only(response)
             return self._unexcused_faults()
         self._read_request()
-        if after:
-            retries = attempt(versions.check_fallback, context, after)[0]
+        retries = self._retries(after)
         self._faults += retries
         if context.call.request:
             has_sound_shape = not any(finding.level == "error" for finding in context.request_findings)
@@ -98,9 +96,22 @@ class CallChecker:
             self._check_against_memory(first_result=None)
         return [*self._unexcused_faults(), *self._findings]
 
+    @property
+    def may_be_refused_as_malformed(self) -> bool:
+        """Ask this after `check`."""
+        context = self._context
+        if context.refusal:
+            return not {errors.PARSE_ERROR, *errors.MALFORMED}.isdisjoint(context.refusal.errors)
+        return context.call.response is not None and not context.succeeded and not self._is_decided
+
+    def _retries(self, after: versions.RefusedVersion | None) -> list[RequestFault]:
+        return attempt(versions.check_fallback, self._context, after)[0] if after else []
+
     def _read_request(self) -> None:
         context = self._context
-        context.request, context.request_findings = requests.read_request(context.call, self._shapes)
+        readings, self._is_decided = attempt(lambda: [requests.read_request(context.call, self._shapes)])
+        if readings:
+            context.request, context.request_findings = readings[0]
         self._faults += [RequestFault(finding, errors.MALFORMED) for finding in context.request_findings]
 
     def _is_request_known(self) -> bool:
@@ -112,6 +123,8 @@ class CallChecker:
 
     def _run(self, checks: Sequence[RequestCheck]) -> bool:
         """Returns whether the request is known to have no error that these checks look for."""
+        if attempt(_faults_of, checks, self._context) == ([], True):
+            return True  # This is the usual case, and it is quicker than one attempt for each check.
         is_sound = True
         for check in checks:
             faults, ran_to_end = attempt(check, self._context)
@@ -159,7 +172,8 @@ class CallChecker:
         self._is_decided &= ran_to_end
         if not ran_to_end or (context.operation is None and context.call.binding and context.call.request):
             context.memory.forget()
-        self._remember(attempt(push_configs.check_push_config_call, context, first_result))
+        if context.memory.push_configs or (context.operation and context.operation.capability == "pushNotifications"):
+            self._remember(attempt(push_configs.check_push_config_call, context, first_result))
 
     def _check_results(self, results: Iterable[Payload | None], stream: Stream | None) -> None:
         context = self._context
@@ -186,7 +200,11 @@ class CallChecker:
             self._context.memory.forget()
 
     def _unexcused_faults(self) -> list[Finding]:
-        return list(_unexcused(self._faults, self._context, is_decided=self._is_decided))
+        return list(_unexcused(self._faults, self._context, is_decided=self._is_decided)) if self._faults else []
+
+
+def _faults_of(checks: Sequence[RequestCheck], context: CallContext) -> list[RequestFault]:
+    return [fault for check in checks for fault in check(context)]
 
 
 def _as_invalid_response(finding: Finding) -> Finding:

@@ -1,49 +1,33 @@
 """Lists the parts that an agent returns, and runs the checks of a part on each."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from cardlint.model.findings import Finding
 from cardlint.rules.traffic import media, webhooks
-from cardlint.rules.traffic.context import RESULT_CHECKS, CallContext, Result
+from cardlint.rules.traffic.context import RESULT_CHECKS, Result
 from cardlint.rules.traffic.payload import Payload
 
 
-class ReturnedPart(NamedTuple):
-    part: Payload
-    context: CallContext
-    is_in_status: bool
-
-
-def returned_parts(result: Result) -> Iterator[ReturnedPart]:
-    """A task's history is not among them: it is not what this call returns."""
-    payload, context = result
-    if payload.definition == "Task":
-        owners = list(payload.each("artifacts"))
-    elif payload.definition == "TaskArtifactUpdateEvent":
-        owners = [payload.member("artifact")]
-    elif payload.definition == "TaskStatusUpdateEvent":
-        owners = []
-    else:
-        owners = [payload]
-    for owner in owners:
-        for part in owner.parts():
-            yield ReturnedPart(part, context, is_in_status=False)
+def returned_parts(result: Result) -> list[tuple[Payload, Result, bool]]:
+    """Each part, its result, and whether it is in a status. A task's history is not what this call returns."""
+    payload = result.payload
+    if payload.definition == "TaskArtifactUpdateEvent":
+        return [(part, result, False) for part in payload.member("artifact").parts()]
+    if payload.definition in ("Message", "Artifact"):
+        return [(part, result, False) for part in payload.parts()]
+    parts = [(part, result, False) for artifact in payload.each("artifacts") for part in artifact.parts()]
     if "message" in payload.status:
-        for part in payload.member("status").member("message").parts():
-            yield ReturnedPart(part, context, is_in_status=True)
+        parts += [(part, result, True) for part in payload.member("status").member("message").parts()]
+    return parts
 
 
-def check_media_type(subject: ReturnedPart) -> Iterator[Finding]:
-    """Any agent may say how it is doing in plain text, whatever it produces."""
-    if card := subject.context.card:
-        yield from media.check_part(subject.part, card, "output", judges_implied=not subject.is_in_status)
-
-
-def check_file_url(subject: ReturnedPart) -> Iterator[Finding]:
-    return webhooks.check_file_url(subject.part, subject.context.settings)
+def check_part(subject: tuple[Payload, Result, bool]) -> Iterator[Finding]:
+    part, (_, context), is_in_status = subject
+    yield from webhooks.check_file_url(part, context.settings)
+    if context.card:
+        # Any agent may say how it is doing in plain text, whatever it produces.
+        yield from media.check_part(part, context.card, "output", judges_implied=not is_in_status)
 
 
 for _definition in ("Task", "Message", "Artifact", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent"):
-    RESULT_CHECKS[_definition].check(each=returned_parts)(check_media_type)
-    RESULT_CHECKS[_definition].check(each=returned_parts)(check_file_url)
+    RESULT_CHECKS[_definition].check(each=returned_parts)(check_part)

@@ -42,7 +42,8 @@ class Payload(NamedTuple):
     @property
     def task_id(self) -> str:
         """Of a task, an update or a message."""
-        return self.text(self.task_id_key)
+        found: str = self.value.get("id" if self.definition == "Task" else "taskId", "")
+        return found
 
     def text(self, key: str) -> str:
         found: str = self.value.get(key, "")

@@ -21,7 +21,6 @@ from cardlint.spec import operations, terms
 REPLY_SHAPE = Rule(id="reply-shape", level="error", layer="traffic", section="§3.1")
 
 _WRAPPER_KEYS = {"SendMessageResponse": ("task", "message"), "StreamResponse": tuple(objects.WRAPPERS)}
-_KEY_OF = {definition: key for key, definition in objects.WRAPPERS.items()}
 _KIND_OF = {definition: kind for kind, definition in operations.OLD_KINDS.items()}
 _PROGRESS_STEP = 1000
 
@@ -112,15 +111,16 @@ class ReplyReader:
         if not (isinstance(value, dict) and "result" in value) and not objects.is_rpc_response(value):
             self.findings += envelope.not_a_response(node)
             return [None]
-        found, _ = attempt(envelope.check_response_envelope, node, request_id=self._request_id, is_old=is_old)
-        self.findings += found
+        if not envelope.is_plain_result(value, request_id=self._request_id):
+            found, _ = attempt(envelope.check_response_envelope, node, request_id=self._request_id, is_old=is_old)
+            self.findings += found
         if self._request_id is None:
             self._request_id = value.get("id")
         if value.get("error") is not None:
             self._context.refusal, found = error_bodies.read_rpc_error(node.get("error"), is_old=is_old)
             self.findings += found
             return []
-        return self._read_result(node.get("result")) if "result" in value else [None]
+        return self._read_result(Node(value["result"], (*node.path, "result"))) if "result" in value else [None]
 
     def _read_result(self, node: Node) -> Iterable[Payload | None]:
         self._context.succeeded = True
@@ -149,10 +149,10 @@ class ReplyReader:
             return messages_of(call.operation, form).response
         if call.request and call.binding:
             return ""  # Nothing says what an unknown method returns.
-        if is_card(node.value):
-            return "AgentCard"
         if self.is_stream:
             return "StreamResponse"
+        if is_card(node.value):
+            return "AgentCard"
         definition = objects.definition_of(node.value)
         if not definition:
             self.findings.append(NOT_CHECKED.at(node.path, "This is not an A2A object, so it was not checked."))
@@ -178,8 +178,9 @@ class ReplyReader:
         keys = _WRAPPER_KEYS[definition]
         if not objects.wrapper_key(node.value):
             unwrapped = objects.definition_of(node.value) or ""
-            if _KEY_OF.get(unwrapped) in keys:
-                message = f'Clients look for this {unwrapped} under a key. Write {{"{_KEY_OF[unwrapped]}": {{…}}}}.'
+            if objects.WRAPPER_KEY_OF.get(unwrapped) in keys:
+                key = objects.WRAPPER_KEY_OF[unwrapped]
+                message = f'Clients look for this {unwrapped} under a key. Write {{"{key}": {{…}}}}.'
                 self.findings.append(REPLY_SHAPE.at(node.path, message))
                 return self._check(node, unwrapped, form)
             if renamed := self._read_under_another_key(node, keys, form):
@@ -196,9 +197,10 @@ class ReplyReader:
             return None
         wrong_key, inner = members[0]
         definition = objects.definition_of(inner.value) or ""
-        if _KEY_OF.get(definition) not in keys:
+        right_key = objects.WRAPPER_KEY_OF.get(definition)
+        if right_key not in keys:
             return None
-        message = f'Clients drop a result under the key {quote(wrong_key)}. Write "{_KEY_OF[definition]}".'
+        message = f'Clients drop a result under the key {quote(wrong_key)}. Write "{right_key}".'
         self.findings.append(REPLY_SHAPE.at(inner.path, message))
         return self._check(inner, definition, form)
 

@@ -65,9 +65,12 @@ def _parameters(call: Call) -> Node | None:
 
 
 def _definition(call: Call, parameters: Json, form: Form) -> str:
+    is_old_config_call = form == "0.3 ProtoJSON" and call.operation is operations.CREATE_PUSH_CONFIG
+    if is_old_config_call and objects.push_config_keys(parameters) == ():
+        return "PushNotificationConfig"  # 0.3 describes this body in two ways, and its .NET SDK takes a third.
     if call.operation:
         return messages_of(call.operation, form).request
-    if isinstance(call.name, str) and call.name in operations.BY_RETIRED_METHOD:
+    if call.binding == terms.JSONRPC and call.name in operations.BY_RETIRED_METHOD:
         return ""  # The parameters are 0.1's too, which is the same mistake.
     definition = objects.definition_of(parameters) or ""
     if definition == "SendMessageRequest":
@@ -110,8 +113,10 @@ def check_envelope(context: CallContext) -> Iterator[RequestFault]:
     body = call.request.body
     if objects.is_rpc_request(body.value):
         findings = envelope.check_request_envelope(body, is_old=call.is_old)
-    else:
+    elif call.base is None or call.base.strip():  # It is the URL that makes this a JSON-RPC request.
         findings = envelope.not_a_request(body)
+    else:
+        return
     for finding in findings:
         yield RequestFault(finding, (*errors.MALFORMED, errors.PARSE_ERROR))
 

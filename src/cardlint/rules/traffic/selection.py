@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from cardlint.model.findings import Rule
 from cardlint.model.guard import peek
+from cardlint.model.masking import STARS
 from cardlint.model.unknown import Unknown
-from cardlint.model.values import Object, Path
+from cardlint.model.values import Path
 from cardlint.model.wording import quote
 from cardlint.rules.card.clients import NO_INTERFACE
 from cardlint.rules.traffic import urls
@@ -49,7 +50,9 @@ def _has_interfaces(context: CallContext) -> bool:
 def _used_interface(context: CallContext) -> Interface | None:
     """The selected interface, if the request is of its binding and version."""
     interface = context.interface
-    return interface if interface and interface.is_spoken_by(context.own_versions) else None
+    if interface and context.settings.clients and not interface.is_spoken_by(context.own_versions):
+        return None
+    return interface
 
 
 def _label(context: CallContext, interface: Interface) -> str:
@@ -146,38 +149,40 @@ def check_tenant_of_bare_request(context: CallContext) -> Iterator[RequestFault]
         yield RequestFault(WRONG_TENANT.at(request.at("tenant"), message))
 
 
-def choice_of(context: CallContext) -> Iterator[Choice]:
+def choice_of(context: CallContext, shared: dict[Members, Members]) -> Iterator[Choice]:
+    """A long recording repeats the same few values, so each set of them is kept once, in `shared`."""
     if not context.card or not context.operation or not _has_interfaces(context):
         return
     selected, request = context.interface, context.call.request
-    recorded_headers = request.headers if request and request.headers else ()
+    recorded = request.headers if request and request.headers else ()
+    headers = tuple([(name, _as_written(node.value) if name in _OPEN_HEADERS else STARS) for name, node in recorded])
+    observed = _observed(context)
     yield Choice(
         named_by=context.call.named_by,
         operation=context.operation.name,
         card_name=context.card.name,
         selected=selected,
         hold=None if selected else context.card.card.hold_reason(context.client_versions or [context.spoken]),
-        observed=tuple((key, _as_written(value)) for key, value in _observed(context).items() if _as_written(value)),
-        headers=tuple(
-            (name, _as_written(node.value) if name in _OPEN_HEADERS else "***") for name, node in recorded_headers
-        ),
+        observed=shared.setdefault(observed, observed),
+        headers=shared.setdefault(headers, headers),
         refusal=context.refusal,
         succeeded=context.succeeded,
     )
 
 
-def _as_written(value: str | Unknown) -> str:
-    return value.written if isinstance(value, Unknown) else value
+def _as_written(value: str | Unknown | None) -> str:
+    return value.written if isinstance(value, Unknown) else value or ""
 
 
-def _observed(context: CallContext) -> Object:
+def _observed(context: CallContext) -> Members:
+    """The request's own URL, binding, version and tenant, as far as the fixture shows them."""
     call, interface = context.call, context.interface
-    observed: Object = {"url": "" if call.base is None else call.base, "protocolBinding": call.binding}
+    url, tenant, version = _as_written(call.base), "", ""
+    if call.binding == terms.REST and interface and isinstance(call.base, str) and isinstance(interface.url, str):
+        url, tenant = _url_and_tenant(context, interface)
+    if context.request and not tenant:
+        tenant = _as_written(peek(context.request.value, "tenant"))
     if call.version or (call.request and call.request.headers is not None):
-        observed["protocolVersion"] = (call.version.value if call.version else "") or "0.3"
-    tenant = peek(context.request.value, "tenant") if context.request else None
-    observed["tenant"] = "" if tenant is None else tenant
-    if interface and isinstance(call.base, str) and isinstance(interface.url, str):
-        observed["url"], in_path = _url_and_tenant(context, interface)
-        observed["tenant"] = in_path or observed["tenant"]
-    return observed
+        version = _as_written(call.version.value if call.version else "") or "0.3"
+    members = (("url", url), ("protocolBinding", call.binding), ("protocolVersion", version), ("tenant", tenant))
+    return tuple([member for member in members if member[1]])

@@ -26,7 +26,7 @@ def check_content_type(call: Call) -> Iterator[Finding]:
     if not response or not operation or call.binding == terms.GRPC:
         return
     header = response.header("content-type")
-    if not header or (response.status and response.status.value != 200):
+    if not header or (response.status and response.status.value not in range(200, 300)):
         return
     body = response.body.value if response.body else None
     is_error = isinstance(body, dict) and "error" in body and (objects.is_rpc_response(body) or call.is_old)

@@ -4,10 +4,12 @@ A check that reads one is abandoned, as it is for a placeholder in a card. Only 
 `__X__` are ordinary text in traffic, and so is whatever a part's `text` holds.
 """
 
+from collections.abc import Iterator
+
 from cardlint.model.guard import guarded
 from cardlint.model.traffic import Side
 from cardlint.model.unknown import Undecided, Unknown, unknown_paths, with_placeholders
-from cardlint.model.values import Json, Node
+from cardlint.model.values import Json, Node, Path
 from cardlint.readers.traffic.call import Call
 
 MARK = "{{"
@@ -34,6 +36,14 @@ def known(value: Json) -> Json:
 
 def has_unknown(value: Json) -> bool:
     return next(unknown_paths(with_variables(value)), None) is not None
+
+
+def sides_that_are_a_variable(call: Call) -> Iterator[Path]:
+    """A body that is one variable starts with a brace, but it is not JSON that fails to parse."""
+    for side in (call.request, call.response):
+        body = side.body.value if side and side.body else None
+        if side and isinstance(body, str) and body.startswith(MARK) and isinstance(with_variables(body), Unknown):
+            yield side.path
 
 
 def call_with_variables(call: Call) -> Call:

@@ -20,22 +20,19 @@ UNSAFE_URL = Rule(id="unsafe-url", level="warning", layer="traffic", section="§
 PUSH_PAYLOAD = Rule(id="push-payload", level="error", layer="traffic", section="§4.3.3")
 PUSH_NOT_ACKNOWLEDGED = Rule(id="push-not-acknowledged", level="warning", layer="traffic", section="§4.3.3")
 
-_CONFIG_KEYS = ("taskPushNotificationConfig", "pushNotificationConfig", "pushNotification")
-_KEY_OF = {definition: key for key, definition in objects.WRAPPERS.items()}
-
 
 def push_config_of(context: CallContext) -> Payload | None:
     """The object of a request that holds a webhook's URL, in any dialect."""
     owner = context.request
     if owner is None:
         return None
-    for key in ("configuration", "config"):
+    for key in objects.PUSH_CONFIG_OWNERS:
         if key in owner.value:
             owner = owner.member(key)
-    for key in _CONFIG_KEYS:
+    for key in objects.PUSH_CONFIG_KEYS:
         if key in owner.value:
             return owner.member(key)
-    return owner if owner.definition == "TaskPushNotificationConfig" else None
+    return owner if owner.definition.endswith("PushNotificationConfig") else None
 
 
 def check_webhook_url(context: CallContext) -> Iterator[RequestFault]:
@@ -98,10 +95,10 @@ def check_push_payload(push: Call, shapes: Shapes) -> Iterator[Finding]:
         return
     if push.is_registered and not push.is_old:
         known(body.value)
-        key = _KEY_OF.get(definition or "", "statusUpdate")
+        key = objects.WRAPPER_KEY_OF.get(definition or "", "statusUpdate")
         message = f'A push is a StreamResponse, and receivers look for its event under a key. Write {{"{key}": {{…}}}}.'
         yield PUSH_PAYLOAD.at(body.path, message)
-    if definition in _KEY_OF and is_old_object == push.is_old:
+    if definition in objects.WRAPPER_KEY_OF and is_old_object == push.is_old:
         yield from shapes.check(body, str(definition), form)[1]
 
 
