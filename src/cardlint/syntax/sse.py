@@ -40,7 +40,7 @@ def looks_like_sse(text: str) -> bool:
 def parse_sse(text: str, *, must_end_with_blank_line: bool) -> Stream:
     """The events that carry something. Editors trim the last blank line of a file, but not of a recorded body."""
     records = Records(text)
-    errors = []
+    errors: list[ReadError] = []
     unended = None
     for event in _events(text):
         has_content = any(text[start:end].strip() not in _NO_CONTENT for start, end in event.data)

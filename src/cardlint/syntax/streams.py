@@ -93,7 +93,7 @@ class Stream(NamedTuple):
 def parse_records(records: Records) -> Stream:
     is_large = len(records.text) > LARGE_TEXT
     values = []
-    errors = []
+    errors: list[ReadError] = []
     for index in range(len(records)):
         content = records.content(index)
         parsed = parse(content)
