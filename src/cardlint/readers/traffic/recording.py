@@ -8,7 +8,7 @@ from cardlint.model.document import ReadError
 from cardlint.model.traffic import Exchange
 from cardlint.model.values import Json, Node, Path, value_at
 from cardlint.readers.recognise import mentions_traffic
-from cardlint.readers.traffic.calls import Call, identify
+from cardlint.readers.traffic.calls import Call, CallFinder
 from cardlint.readers.traffic.sides import SideReader
 from cardlint.syntax.embedded import HostSyntax
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList, item_nodes, mapped
@@ -47,6 +47,7 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
     nodes = item_nodes(container) if is_array else [container]
     entries: list[_Entry] = []
     exchange_indexes = array("I")
+    finder = CallFinder()
     errors_by_entry: dict[Path, list[ReadError]] = {}
     for index, node in enumerate(nodes):
         entry = _read_entry(node, host, layout, budget)
@@ -54,6 +55,7 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
             entries.append(entry)
         if entry.exchange:
             exchange_indexes.append(index)
+            finder.look_at(entry.exchange)
         if entry.errors:
             errors_by_entry[node.path] = entry.errors
     if len(entries) < len(nodes):
@@ -64,7 +66,7 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
         assert exchange is not None
         return exchange
 
-    calls = identify(mapped(exchange_indexes, exchange_at, like=entries))
+    calls = finder.calls(mapped(exchange_indexes, exchange_at, like=entries))
     values = mapped(entries, lambda entry: entry.value, like=entries)
     return Recording(
         value=_with_value_at(host.value, layout.entries, values if is_array else values[0]),
