@@ -119,6 +119,8 @@ NAMES = {
         [old_rest("GET", "/tasks/1:subscribe"), old_rest("GET", "/task/1")],
         "unknown-operation /1/request/url",
     ),
+    "a typo in an action": (rest("GET", "/tasks/t-1:subscibe"), "unknown-operation /request/url"),
+    "a task id with a colon": (rest("GET", "/tasks/north:42"),),
     "a health check with our header": (rest("GET", "/health", reply={"ok": True}), "not-checked /request/url"),
     "a method in the wrong case": (rpc("getTask", {"id": "t-1"}), "unknown-operation /method"),
     "a method of 0.1": (
@@ -341,7 +343,11 @@ STREAMS = {
     ),
     "a subscription to a finished task": (
         streamed({"task": task()}, body=SUBSCRIBE),
-        "finished-task /request/body/params/id",
+        "stream-order /response/events/0/result/task/status/state",
+    ),
+    "a subscription to a task that is known to have finished": (
+        [call(GET_TASK, result(task())), streamed({"task": task()}, body=SUBSCRIBE)],
+        "finished-task /1/request/body/params/id",
     ),
     "a late subscriber": (
         [streamed(WORKING, chunk("a"), chunk("b"), DONE), streamed(WORKING, chunk("b"), DONE, body=SUBSCRIBE)],
@@ -490,9 +496,9 @@ OLD = {
 
 FETCHES = {
     "a sound card": (fetch(card()),),
-    "a faulty card, fetched twice": (
-        [fetch(card({"skills/0/tags": GONE}))] * 2,
-        "missing-field /0/response/body/skills/0/tags",
+    "a faulty card": (
+        fetch(card({"skills/0/tags": GONE})),
+        "missing-field /response/body/skills/0/tags",
     ),
     "the card judges the calls after it": (
         [call(STREAM), fetch(card({"capabilities": {}})), call(STREAM)],

@@ -4,9 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from cardlint.spec.errors import REFUSALS, TASK_NOT_FOUND
-
-__all__ = ["REFUSALS", "TASK_NOT_FOUND"]
+from cardlint.model.wording import closest
 
 OLD_KINDS = {
     "task": "Task",
@@ -195,6 +193,8 @@ BY_RETIRED_METHOD = {
 
 OLD_PATH_PREFIX = "/v1"
 OLD_CARD_ROUTE = "/card"
+ACTIONS = ("cancel", "subscribe")
+"""What may follow a task's id and a colon."""
 
 
 class Route(NamedTuple):
@@ -218,11 +218,19 @@ def _route_patterns() -> list[tuple[re.Pattern[str], tuple[Operation, ...]]]:
     return patterns
 
 
+def meant_action(step: str) -> str | None:
+    """The action that the end of a step such as `t-1:subscibe` is a typo for."""
+    _, colon, action = step.rpartition(":")
+    return closest(action, ACTIONS) if colon else None
+
+
 @lru_cache(maxsize=256)
 def find_route(url: str) -> Route | None:
     """The route of a URL that has no query."""
     url = url.replace("%3A", ":").replace("%3a", ":").rstrip("/")
     for pattern, operations in _route_patterns():
         if match := pattern.search(url):
+            if ":" in match.groupdict().get("id", "") and meant_action(match["id"]):
+                return None
             return Route(base=url[: match.start()], operations=operations, parameters=match.groupdict())
     return None

@@ -1,12 +1,14 @@
 """Each rule where it fires, and where it stops."""
 
+import json
+
 import pytest
 from a2a.compat.v0_3 import a2a_v0_3_pb2
 
 from cardlint.spec.old_proto import old_proto_table
-from kit import BEARER, call, card, entry, message, old_card, refusal, result, rpc, task
+from kit import BEARER, URL, call, card, entry, message, old_card, refusal, result, rpc, task
 from traffic_cases import CASES, with_headers
-from traffic_kit import GET_TASK, REST, STREAM, answered, findings, found, old_rest, rest, send
+from traffic_kit import GET_TASK, REST, STREAM, answered, fetch, findings, found, old_rest, rest, send
 
 EXTENSION = {"capabilities/extensions": [{"uri": "urn:units"}]}
 REQUIRED = {"capabilities/extensions": [{"uri": "urn:units", "required": True}]}
@@ -81,6 +83,18 @@ def test_a_1_0_body_at_a_0_3_path_is_told_what_0_3_calls_its_parts():
     agent = old_card({"url": REST, "preferredTransport": "HTTP+JSON"})
     (finding,) = findings(old_rest("POST", "/message:send", SENT), agent, checks_as_0_3=True)
     assert (finding.rule.id, finding.level, '"content"' in finding.message) == ("unknown-key", "error", True)
+
+
+def test_a_card_that_is_fetched_again_is_reported_once():
+    assert found([fetch(card({"skills/0/tags": []}))] * 2) == ["empty-field /0/response/body/skills/0/tags"]
+
+
+def test_a_refusal_may_be_in_a_body_that_cannot_be_unpacked():
+    sent = {"method": "POST", "url": URL, "postData": {"text": json.dumps(STREAM)}}
+    headers = [{"name": "Content-Encoding", "value": "compress"}]
+    received = {"status": 200, "headers": headers, "content": {"encoding": "base64", "text": "H52Q/w=="}}
+    recording = {"log": {"entries": [{"request": sent, "response": received}]}}
+    assert [one.rule.id for one in findings(recording, card({"capabilities": {}}), "f.har")] == ["not-checked"]
 
 
 def test_an_internal_host_may_be_a_webhook():

@@ -26,8 +26,9 @@ def test_hiding_a_value_of_a_fixture_adds_no_finding(name):
     before = faults(fixture)
     for path, hidden in with_each_value_hidden(fixture, "{{hidden}}"):
         after = faults(hidden)
-        # Hiding what says which call this is can leave the same mistake to be found by another rule, or elsewhere.
-        if path[-1] in ("url", "method", "status", "id", "contextId"):
+        # Hiding what a call is, or what an earlier call showed, may leave the same mistake for another rule to find.
+        is_in_earlier_call = isinstance(fixture, list) and path[0] < len(fixture) - 1
+        if path[-1] in ("url", "method", "status") or is_in_earlier_call:
             assert len(dict(after)) <= len(dict(before)), (path, after)
         else:
             assert after <= before, (path, after)

@@ -116,8 +116,10 @@ def is_method_of_a2a_alone(name: str, parameters: Json) -> bool:
 def meant_path(path_end: str) -> str | None:
     """The end of a path with its typo put right, if that gives an operation's path."""
     joined = path_end.replace("message/s", "message:s")
-    for action in ("cancel", "subscribe"):
+    for action in operations.ACTIONS:
         joined = joined.replace(f"/{action}", f":{action}")
+    if meant_action := operations.meant_action(joined):
+        joined = f"{joined.rpartition(':')[0]}:{meant_action}"
     steps = [closest(step, _PATH_WORDS) or step for step in joined.split("/")]
     meant = "/" + "/".join(steps)
     route = operations.find_route(meant)

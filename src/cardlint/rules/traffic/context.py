@@ -63,6 +63,8 @@ class CallContext:
         """The request is known to be well formed, and to ask for nothing that the card forbids."""
         self.is_addressed_rightly = False
         """The request is known to use the URL, binding, version and tenant of the interface that it had to."""
+        self.is_about_finished_task = False
+        """An earlier call has shown that the task had ended, and the request has a finding for that."""
         self.refusal: Refusal | None = None
         self.succeeded = False
 

@@ -45,6 +45,7 @@ def check_task_is_open(context: CallContext, first_result: Payload | None) -> It
         # 0.3 names no exact error for a finished task.
         answer = "refuse the call" if context.call.is_old else f"return {error.name}"
         right_errors = errors.ERRORS if context.call.is_old else (error, errors.TASK_NOT_FOUND)
+        context.is_about_finished_task = True
         message = f"This task is already {state}, so the agent must {answer}."
         yield RequestFault(FINISHED_TASK.at(_task_id_path(context), message), right_errors)
         if record and context.succeeded:
@@ -56,11 +57,9 @@ def _finished_state(context: CallContext, record: TaskRecord | None, first_resul
     is_subscription = context.operation is operations.SUBSCRIBE_TO_TASK
     if is_subscription and context.call.is_old:
         return ""  # 0.3 leaves it to the server what a late subscriber gets.
-    first_status = first_result.status if first_result else {}
     if record is None or not record.end:
-        is_task = first_result is not None and first_result.definition == "Task"
-        opens_finished = is_subscription and is_task and state_of(first_status) in TERMINAL_STATES
-        return state_of(first_status) if opens_finished else ""
+        return ""
+    first_status = first_result.status if first_result else {}
     if context.operation is operations.CANCEL_TASK and record.end_state == "TASK_STATE_CANCELED":
         return ""  # Cancelling is idempotent.
     return "" if _may_precede_end(context, record, first_status) else record.end_state
@@ -110,7 +109,8 @@ class TaskTracker:
         message = context.message
         self._task_id = context.task_id
         # A task that is known keeps its own context. A message that names another has a finding already.
-        if message and self._task_id not in self._memory.tasks:
+        may_be_known = self._task_id in self._memory.tasks or (self._task_id and self._memory.has_forgotten)
+        if message and not may_be_known:
             self._context_id = message.text("contextId")
         if not message or not context.operation or self._task_id or result.definition != "Task":
             return

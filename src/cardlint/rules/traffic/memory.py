@@ -45,9 +45,11 @@ class Memory:
         """The ids that the agent has said that it does not know."""
         self.push_configs: dict[str, dict[str, str | None]] = {}
         """For each task, the webhook of each config by its id. A config that has been deleted has None."""
+        self.has_forgotten = False
 
     def forget(self) -> None:
         """After a call that could not be read in full, which may have changed anything."""
+        self.has_forgotten = True
         self.tasks.clear()
         self.missing_tasks.clear()
         self.push_configs.clear()

@@ -37,7 +37,7 @@ class ReplyReader:
         self.is_stream = context.operation.streams if context.operation else response.events is not None
         self.findings: list[Finding] = []
         self.is_undecided = False
-        """A variable hides part of the response, which may be an error."""
+        """Part of the response, which may be an error, is in a variable or in a body that could not be unpacked."""
 
     def results(self) -> Iterator[Payload | None]:
         """The tasks, messages, events and so on, unwrapped. None stands for one that could not be read."""
@@ -54,6 +54,7 @@ class ReplyReader:
                 self.is_undecided |= not is_decided
                 yield from results if is_decided else [None]
         if not response.is_whole:
+            self.is_undecided |= response.body is None and self._context.refusal is None
             yield None
 
     def _nodes_with_results(self) -> Iterator[Sequence[Node]]:
@@ -75,8 +76,8 @@ class ReplyReader:
             yield body.items()
         elif response.is_whole and response.payloads:
             yield response.payloads
-        elif response.is_whole and response.status:
-            self._context.succeeded = True
+        elif response.is_whole and response.status and call.binding != terms.JSONRPC:
+            self._context.succeeded = True  # JSON-RPC sends its errors with a 200 too.
 
     def _read_status_error(self, *, status: Node | None, body: Node | None) -> None:
         context = self._context

@@ -8,6 +8,7 @@ from cardlint.model.wording import quote
 from cardlint.rules.traffic.context import CallContext
 from cardlint.rules.traffic.payload import RUNNING_STATES, TERMINAL_STATES, Payload, state_of
 from cardlint.spec import operations
+from cardlint.spec.errors import UNSUPPORTED_OPERATION
 from cardlint.spec.scalars import instant
 
 STREAM_ORDER = Rule(id="stream-order", level="error", layer="traffic", section="§3.1.2, §3.1.6")
@@ -63,6 +64,10 @@ class Stream:
             self._opening = "" if event.definition == "Message" else event.definition
         elif self._is_subscription and event.definition != "Task":
             yield STREAM_ORDER.at(event.at(), "A subscription opens with the Task as it is now. Send the Task first.")
+        elif self._is_subscription and state_of(event.status) in TERMINAL_STATES:
+            if not self._context.is_about_finished_task:
+                message = f"This task has ended, so nothing can follow. Return {UNSUPPORTED_OPERATION.name} instead."
+                yield STREAM_ORDER.at(event.at("status", "state"), message)
         elif event.definition not in ("Task", "Message"):
             message = "A stream opens with the Task, or is a single Message. Send the Task first."
             yield STREAM_ORDER.at(event.at(), message)
@@ -112,10 +117,11 @@ class Stream:
         response = context.call.response
         if self._is_old or self._has_gap or not context.operation or context.refusal or not response:
             return
+        if response.events is None and not (response.body and isinstance(response.body.value, list)):
+            return  # The fixture has one result or none, and not the stream.
         if last is None:
-            if response.events is not None or (response.body and response.body.value == []):
-                message = "The stream succeeds and has no event, so its client learns nothing. Send the Task first."
-                yield STREAM_ORDER.at(response.path, message)
+            message = "The stream succeeds and has no event, so its client learns nothing. Send the Task first."
+            yield STREAM_ORDER.at(response.path, message)
         elif self._state in RUNNING_STATES:
             message = (
                 f"The stream stops while the task is {self._state}. Unless the client left, end it with a status that "
