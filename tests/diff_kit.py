@@ -5,7 +5,7 @@ from cardlint.diff.compare import compare
 from cardlint.diff.comparison import comparison_of
 from cardlint.rules.card.check import check_card
 from cardlint.rules.settings import RuleSettings
-from kit import FIRST, GONE, URL, card, full_card, requires, signature
+from kit import FIRST, GONE, URL, card, changed, entry, full_card, old_card, requires, signature
 
 CONFIG = ".cardlint.toml"
 MACHINE = "securitySchemes/machine/oauth2SecurityScheme/flows/clientCredentials"
@@ -80,3 +80,30 @@ def results(old, new):
 
 def only_changes(found):
     return [result for result in found if isinstance(result, Change)]
+
+
+ID_CLIENT = '[clients.web]\nsupports = ["JSONRPC@1.0"]\n'
+
+
+def pairs_for_ids():
+    """The old and new cards whose changes are in released_ids.json, in its order."""
+    edits = [edit for edit, kind in EDITS if kind != "mode-parameters-changed"]
+    edits += [
+        {FIRST: entry("GRPC")},
+        {f"{FIRST}/protocolBinding": "WEBSOCKET"},
+        {"skills/0/id": "물때 high"},
+        {"skills/1/inputModes": ["image/png"]},
+        {"capabilities/extensions/+": {"uri": "https://example.com/units?v=2", "required": True}},
+        {"capabilities/extensions/0/params": {"apiKey": "abc", "maxToken": 5}},
+        {f"{MACHINE}/scopes/read": "Read/v2"},
+        {"description": "물때", "iconUrl": GONE},
+    ]
+    pairs = [(full_card(), changed(full_card(), edit)) for edit in edits]
+    pairs += [
+        (old_card(), card()),
+        (old_card(), old_card({"url": f"{URL}/v2"})),
+        (card({f"{FIRST}/url": "{{ host }}/a2a"}), card({f"{FIRST}/url": "{{ host }}/v2"})),
+        (card({"signatures": [signature("a")]}), card({"signatures": [signature("a"), signature("b")]})),
+    ]
+    both_ways = [*pairs, *((new, old) for old, new in pairs)]
+    return [*both_ways, (card({"url": "https://old.example.com"}), card())]

@@ -4,11 +4,11 @@ import json
 import random
 
 import pytest
-from diff_kit import CONFIG, EDITS, MACHINE, changes, kinds, results, secured
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlint.diff.kinds import KINDS
+from diff_kit import CONFIG, EDITS, MACHINE, changes, kinds, results, secured
 from kit import (
     API_KEY,
     BEARER,
@@ -80,6 +80,12 @@ def modes(*listed):
         (card(DUAL), card({"supportedInterfaces/+": entry(version="0.3")}), ["legacy-fields-removed"]),
         (card(DUAL), card({**DUAL, "url": f"{URL}/v2"}), ["interface-url-changed"]),
         (card({"signatures": [signature("a")]}), card({"signatures": [signature("b")]}), ["signing-key-changed"]),
+        (
+            card({"skills/0/id": GONE, "skills/1/id": GONE}),
+            card({"skills/0/id": GONE, "skills/1": GONE}),
+            ["skill-removed"],
+        ),
+        (card({"skills/1/id": GONE}), card({"skills/1/name": "Ebb"}), ["skill-added"]),
         (card({"version": "v1.4"}), card({"version": "v1.3"}), ["version-lowered"]),
         (card({"version": "2027.1.4"}), card({"version": "2026.12.1"}), ["version-lowered"]),
         (
@@ -162,7 +168,7 @@ def test_any_card_equals_itself(content):
 @given(damaged(full_card()))
 def test_every_removal_has_its_addition(content):
     def subjects(old, new, ending):
-        kinds = [f"{thing}-{ending}" for thing in ("skill", "capability", "tag", "interface")]
+        kinds = [f"{thing}-{ending}" for thing in ("skill", "capability", "tag")]
         return sorted((kinds.index(one.kind), one.subject) for one in results(old, new) if one.kind in kinds)
 
     assert subjects(full_card(), content, "removed") == subjects(content, full_card(), "added")

@@ -1,8 +1,8 @@
 """Following our own advice never blocks, and nothing else is excused."""
 
 import pytest
-from diff_kit import CONFIG, loud, secured
 
+from diff_kit import CONFIG, loud, secured
 from kit import API_KEY, BEARER, CARD, DUAL, FIRST, FLOW, GONE, OAUTH, URL, card, changed, entry, old_card, requires
 
 HTTP = "http://tides.example.com/a2a"

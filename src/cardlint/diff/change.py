@@ -64,7 +64,9 @@ def _starred(value: Json, safe: Json) -> Json:
     if isinstance(safe, list):
         return [_starred(item, safe_item) for item, safe_item in zip(value, safe, strict=True)]
     if isinstance(safe, dict) and len(safe) == len(value):
-        return {key: _starred(child, safe[key]) for key, child in zip(safe, value.values(), strict=True)}
+        members = dict(zip(safe, value.values(), strict=True))
+        # The scopes of a clientCredentials flow only seem to be credentials.
+        return {key: child if key == "scopes" else _starred(child, safe[key]) for key, child in members.items()}
     if safe != STARS:
         return safe
     written = json.dumps(value)

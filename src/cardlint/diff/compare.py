@@ -21,6 +21,6 @@ def compare(comparison: Comparison) -> list[Result]:
         *compare_capabilities(comparison),
         *compare_modes(comparison, skills, "input"),
         *compare_modes(comparison, skills, "output"),
-        *compare_security(comparison, skills.kept),
+        *compare_security(comparison, skills),
         *compare_identity(comparison),
     ]

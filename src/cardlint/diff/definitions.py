@@ -37,10 +37,15 @@ def undeclared(name: str, *, may_be_declared: bool) -> Definition:
     return Definition(core=name, shape=None if may_be_declared else frozenset(), has_unknown=may_be_declared)
 
 
+def location_of(scheme: Json) -> Json:
+    """Where an API key is sent. The case of its name counts everywhere but in a header."""
+    return member(member(scheme, schemes.API_KEY), "location")
+
+
 def facts_of(scheme: Json) -> Facts:
     facts: Facts = {}
     _collect(scheme, (), facts)
-    location = member(member(scheme, schemes.API_KEY), "location")
+    location = location_of(scheme)
     is_header = isinstance(location, str) and location.strip().lower() == "header"
     for path, value in facts.items():
         if isinstance(value, str) and (path[-1] in ("scheme", "location") or (path[-1] == "name" and is_header)):

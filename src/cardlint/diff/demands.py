@@ -1,6 +1,6 @@
 """What one version of a card demands of its callers: its schemes, and the requirements of the card and each skill."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 
 from cardlint.diff.definitions import Definition, definition_of, undeclared
@@ -75,6 +75,37 @@ class Demand:
         """
         namesakes = {name: scopes for name, scopes in held.items() if trusts_names or name not in holder.declared}
         return self.index.met_by(holder.credentials(held) | self.schemes.credentials(namesakes))
+
+    @cached_property
+    def asks_for_nothing(self) -> bool:
+        return any(not alternative.scopes for alternative in self.alternatives)
+
+    def surely_unmet(self, unmet: list[Alternative], *, holder: "Demand") -> list[Alternative]:
+        """Those of the holder's unmet alternatives that no unknown value could make enough."""
+        if self.has_unknown_alternative:
+            return []
+        return [one for one in unmet if not any(self._may_be_served_by(name, holder) for name in one.scopes)]
+
+    def _may_be_served_by(self, name: str, holder: "Demand") -> bool:
+        """Whether the scopes of the holder's scheme are unknown, or it may be one of ours under another name."""
+        if name in self.scopes_by_scheme and holder.unknown_scopes.get(name) != self.unknown_scopes.get(name):
+            return True
+        definition = holder.schemes.definition(name)
+        if definition.shape is None:
+            return not self.scopes_by_scheme.keys() <= {name}
+        # Two definitions that are both known have been compared already.
+        sorts = [True, False] if definition.has_unknown else [True]
+        alike = [self._names_by_sort.get((shape, sort), set()) for shape in (definition.shape, None) for sort in sorts]
+        return any(not names <= {name} for names in alike)
+
+    @cached_property
+    def _names_by_sort(self) -> dict[tuple[Hashable, bool], set[str]]:
+        """The schemes that are asked for, by their shape and by whether they have an unknown value."""
+        names: dict[tuple[Hashable, bool], set[str]] = {}
+        for name in self.scopes_by_scheme:
+            definition = self.schemes.definition(name)
+            names.setdefault((definition.shape, definition.has_unknown), set()).add(name)
+        return names
 
 
 def as_json(alternatives: Collection[Alternative]) -> list[dict[str, list[str]]]:

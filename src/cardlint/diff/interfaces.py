@@ -18,7 +18,7 @@ from cardlint.model.unknown import Undecided, Unknown
 from cardlint.model.values import Node
 from cardlint.model.wording import quote, some
 from cardlint.rules.runner import attempt
-from cardlint.spec import versions
+from cardlint.spec import terms, versions
 from cardlint.spec.clients import Client
 
 
@@ -35,10 +35,10 @@ def _check_interfaces(field: Field, comparison: Comparison) -> Iterator[Result]:
         closer=[entries.whole_identity, lambda entry: (binding_and_version(entry), entries.url_identity(entry))],
         select=entries.distinct,
     )
-    # An interface whose binding or version had an error has no identity, so it is followed by what else it has.
-    faulty = {old.path: old for old in interfaces.removed if _had_faulty_identity(old, excuses)}
+    faulty = {old.path for old in interfaces.removed if _had_faulty_identity(old, excuses)}
+    # An interface whose binding or version means nothing in A2A is followed by what else it has.
     corrected, _, added = match(
-        faulty.values(),
+        [old for old in interfaces.removed if old.path in faulty or _has_strange_identity(old)],
         interfaces.added,
         by=[
             lambda entry: entries.url_identity(entry.value),
@@ -66,6 +66,12 @@ def _check_interfaces(field: Field, comparison: Comparison) -> Iterator[Result]:
         # Whatever unknown value stops this check has already been reported for its interface.
         changes, _ = attempt(_check_client, field, client)
         yield from changes
+
+
+def _has_strange_identity(entry: Node) -> bool:
+    binding, version = binding_and_version(entry.value)
+    is_strange_binding = isinstance(binding, str) and binding not in terms.BINDINGS and ":" not in binding
+    return is_strange_binding or (isinstance(version, str) and version not in versions.NAMES)
 
 
 def _had_faulty_identity(entry: Node, excuses: Excuses) -> bool:

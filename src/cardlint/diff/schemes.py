@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardlint.diff.change import Change
 from cardlint.diff.checks import Result, Uncompared, run_check
 from cardlint.diff.clients import if_it_holds
-from cardlint.diff.definitions import OPTIONAL_URLS, PKCE, Facts, facts_of
+from cardlint.diff.definitions import OPTIONAL_URLS, PKCE, Facts, facts_of, location_of
 from cardlint.diff.excuses import HAD_AN_ERROR, Excuses
 from cardlint.diff.fields import Field, differs, expressions, frozen, member
 from cardlint.model.unknown import OpenObject, Undecided, Unknown, unknown_paths
@@ -22,6 +22,8 @@ class SchemeUse(NamedTuple):
     """The schemes whose definition alone may keep an old client out."""
     required_scopes: dict[str, set[str]]
     """The scopes that the new card asks for under each scheme."""
+    is_complete: bool
+    """False if a requirement that cannot be read may use any scheme."""
 
 
 def compare_schemes(field: Field, use: SchemeUse, excuses: Excuses) -> list[Result]:
@@ -67,6 +69,8 @@ def _check_scheme(scheme: Field, *, name: str, use: SchemeUse, excuses: Excuses)
     obstacles = _obstacles(scheme) if name in use.redefined else []
     if scheme.old is None:
         yield change._replace(kind="scheme-added", message=f"{start} is added.", old_path=None)
+    elif not use.is_complete and name not in use.redefined and _obstacles(scheme):
+        raise Undecided
     elif scheme.new is None and name not in use.redefined:
         yield change._replace(kind="scheme-removed", message=f"{start} is removed.")
     elif scheme.new is None or obstacles:
@@ -97,9 +101,12 @@ def _fact(facts: Facts, path: Path) -> Json:
 def _obstacles(scheme: Field) -> list[Path]:
     """The differences that surely can fail a client of the old definition."""
     old_facts, new_facts = facts_of(scheme.old), facts_of(scheme.new)
+    may_be_header = any(isinstance(location_of(side), Unknown) for side in (scheme.old, scheme.new))
     obstacles = []
     for path in filter(None, {**old_facts, **new_facts}):
         old, new = _fact(old_facts, path), _fact(new_facts, path)
+        if may_be_header and path[-1] == "name" and isinstance(old, str) and isinstance(new, str):
+            old, new = old.lower(), new.lower()
         is_harmless = (old is None and path[-1] in OPTIONAL_URLS) or (new is None and path[-1] == PKCE)
         try:
             if not is_harmless and differs(old, new):

@@ -1,6 +1,7 @@
 """Changes to what a client must present. Schemes are compared by definition, so renaming one breaks nothing."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from cardlint.diff.change import Change
@@ -10,6 +11,7 @@ from cardlint.diff.comparison import Comparison
 from cardlint.diff.demands import Demand, Schemes, as_json
 from cardlint.diff.excuses import HAD_AN_ERROR
 from cardlint.diff.fields import Field, member
+from cardlint.diff.lists import MatchedItems
 from cardlint.diff.requirements import Alternative
 from cardlint.diff.schemes import SchemeUse, compare_schemes
 from cardlint.diff.skills import skill_id
@@ -19,6 +21,8 @@ from cardlint.spec.clients import Client
 
 _KEY = "securityRequirements"
 _MOST_ALTERNATIVES_SHOWN = 5
+# Each skill that starts or stops inheriting could repeat the card's whole list, so this many stand for the rest.
+_MOST_INHERITED_ALTERNATIVES = 50
 
 
 class _Owner(NamedTuple):
@@ -28,12 +32,20 @@ class _Owner(NamedTuple):
     skill: str
     old: Demand
     new: Demand
+    most_listed: int | None = None
+
+    @property
+    def has_unknown(self) -> bool:
+        """Unknown scopes that are the same expressions on both sides can be compared, and do not count."""
+        has_unknown_alternative = self.old.has_unknown_alternative or self.new.has_unknown_alternative
+        return has_unknown_alternative or self.old.unknown_scopes != self.new.unknown_scopes
 
 
-def compare_security(comparison: Comparison, skills: list[Field]) -> Iterator[Result]:
+def compare_security(comparison: Comparison, skills: MatchedItems) -> Iterator[Result]:
     declared = comparison.root.get("securitySchemes")
-    use = SchemeUse(redefined=set(), required_scopes={})
-    owners = list(_owners(comparison.root, skills, old=Schemes(declared.old), new=Schemes(declared.new)))
+    owners = list(_owners(comparison.root, skills.kept, old=Schemes(declared.old), new=Schemes(declared.new)))
+    is_complete = not skills.uncompared and not any(owner.has_unknown for owner in owners)
+    use = SchemeUse(redefined=set(), required_scopes={}, is_complete=is_complete)
     for demand in dict.fromkeys(owner.new for owner in owners):
         for name, scopes in demand.scopes_by_scheme.items():
             use.required_scopes.setdefault(name, set()).update(scopes)
@@ -59,14 +71,19 @@ def _owners(root: Field, skills: list[Field], *, old: Schemes, new: Schemes) -> 
                 skill=skill_id(skill.old),
                 old=Demand(own.old, own.old_path, old) if own.old_items else card.old,
                 new=Demand(own.new, own.new_path, new) if own.new_items else card.new,
+                most_listed=None if own.old_items and own.new_items else _MOST_INHERITED_ALTERNATIVES,
             )
 
 
 def _refused(owner: _Owner, use: SchemeUse) -> list[Alternative]:
     """The old alternatives that are no longer enough. Where only a definition is in the way, `use` gets its name."""
     old, new = owner.old, owner.new
-    refused = []
+    refused: list[Alternative] = []
+    if new.asks_for_nothing:
+        return refused
     for held in old.alternatives:
+        if len(refused) == owner.most_listed:
+            break
         if new.met_by(held.scopes, old.schemes) is not None:
             continue
         met = new.met_by(held.scopes, old.schemes, trusts_names=True)
@@ -78,48 +95,30 @@ def _refused(owner: _Owner, use: SchemeUse) -> list[Alternative]:
     return refused
 
 
+def _gained(owner: _Owner) -> Iterator[Alternative]:
+    """The new alternatives that were not enough before."""
+    if not owner.old.asks_for_nothing:
+        for alternative in owner.new.alternatives:
+            if owner.old.met_by(alternative.scopes, owner.new.schemes, trusts_names=True) is None:
+                yield alternative
+
+
 def _check_requirements(owner: _Owner, refused: list[Alternative], comparison: Comparison) -> Iterator[Result]:
     old, new = owner.old, owner.new
-    gained = [one for one in new.alternatives if old.met_by(one.scopes, new.schemes, trusts_names=True) is None]
-    surely_refused = _surely_unmet(refused, holder=old, demand=new)
-    surely_gained = _surely_unmet(gained, holder=new, demand=old)
-    has_unknown = old.has_unknown_alternative or new.has_unknown_alternative or old.unknown_scopes != new.unknown_scopes
+    gained = list(islice(_gained(owner), owner.most_listed))
+    surely_refused = new.surely_unmet(refused, holder=old)
+    surely_gained = old.surely_unmet(gained, holder=new)
     if surely_refused:
         change = _change(owner, "security-tightened")
         yield change._replace(
             message=f"{change.message} A client that has only {_in_words(as_json(surely_refused))} is refused.",
             excuse=_excuse(owner, surely_refused, comparison),
-            touches=_who_is_refused(owner, surely_refused),
+            touches=_who_is_refused(owner),
         )
-    elif refused or len(surely_gained) < len(gained) or has_unknown:
+    elif refused or len(surely_gained) < len(gained) or owner.has_unknown:
         yield Uncompared(owner.field)
     elif gained:
-        yield _change(owner, "security-relaxed" if all(one.scopes for one in gained) else "authentication-dropped")
-
-
-def _surely_unmet(unmet: list[Alternative], *, holder: Demand, demand: Demand) -> list[Alternative]:
-    """Those of the holder's alternatives that no unknown value could make enough for the demand."""
-    if not unmet or demand.has_unknown_alternative:
-        return []
-    names_by_shape: dict[object, set[str]] = {}
-    unknown_by_shape: dict[object, set[str]] = {}
-    for name in demand.scopes_by_scheme:
-        definition = demand.schemes.definition(name)
-        names_by_shape.setdefault(definition.shape, set()).add(name)
-        if definition.has_unknown:
-            unknown_by_shape.setdefault(definition.shape, set()).add(name)
-
-    def may_serve(name: str) -> bool:
-        """Whether this scheme's scopes are unknown, or it may be another of the demand's under a second name."""
-        if holder.unknown_scopes.get(name) != demand.unknown_scopes.get(name) and name in demand.scopes_by_scheme:
-            return True
-        definition = holder.schemes.definition(name)
-        if definition.shape is None:
-            return not demand.scopes_by_scheme.keys() <= {name}
-        alike = names_by_shape if definition.has_unknown else unknown_by_shape
-        return any(not alike.get(shape, set()) <= {name} for shape in (definition.shape, None))
-
-    return [alternative for alternative in unmet if not any(map(may_serve, alternative.scopes))]
+        yield _change(owner, "authentication-dropped" if new.asks_for_nothing else "security-relaxed")
 
 
 def _change(owner: _Owner, kind: str) -> Change:
@@ -130,8 +129,8 @@ def _change(owner: _Owner, kind: str) -> Change:
         message=f"{name} required {_in_words(owner.old.as_json)}, and now requires {_in_words(owner.new.as_json)}.",
         path=owner.field.new_path,
         old_path=owner.field.old_path,
-        old=owner.old.as_json,
-        new=owner.new.as_json,
+        old=owner.old.as_json[: owner.most_listed],
+        new=owner.new.as_json[: owner.most_listed],
     )
 
 
@@ -154,7 +153,9 @@ def _excuse(owner: _Owner, refused: list[Alternative], comparison: Comparison) -
         return HAD_AN_ERROR
     if not field.old_items and not owner.skill and _has_0_1_authentication(comparison.old.raw):
         return "" if _has_0_1_authentication(comparison.new.raw) else HAD_AN_ERROR
-    is_excused = all(excuses.for_value(alternative.path, field.new_path) for alternative in refused)
+    is_excused = len(refused) != owner.most_listed and all(
+        excuses.for_value(alternative.path, field.new_path) for alternative in refused
+    )
     return HAD_AN_ERROR if is_excused else ""
 
 
@@ -164,7 +165,7 @@ def _has_0_1_authentication(card: Json) -> bool:
     return any(isinstance(name, str) and name.lower() not in ("public", "none") for name in names)
 
 
-def _who_is_refused(owner: _Owner, refused: list[Alternative]) -> ClientTest:
+def _who_is_refused(owner: _Owner) -> ClientTest:
     """A client is taken to hold the scopes that were asked of it, and any that it needs under a scheme that was not."""
     old, new = owner.old, owner.new
 
@@ -173,7 +174,7 @@ def _who_is_refused(owner: _Owner, refused: list[Alternative]) -> ClientTest:
             return "maybe"
         asked = {name: old.scopes_by_scheme.get(name, new.scopes_by_scheme.get(name)) for name in client.schemes}
         held = {name: scopes or frozenset() for name, scopes in asked.items()}
-        for alternative in refused:
+        for alternative in old.alternatives:
             was_usable = alternative.scopes.keys() <= held.keys()
             if was_usable and new.met_by({**held, **alternative.scopes}, old.schemes, trusts_names=True) is None:
                 return "yes"

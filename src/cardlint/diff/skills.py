@@ -19,7 +19,7 @@ def skill_id(skill: Json) -> str:
 
 
 def match_skills(comparison: Comparison) -> MatchedItems:
-    """A skill with no id cannot be called, so it is left out. So is a repeat of an id that is still there."""
+    """A repeat of an id that is still there is left out. So is a skill with no id, unless it is plainly removed."""
     skills = match_items(
         comparison.root.get("skills"),
         identity=lambda skill: [member(skill, "id")],
@@ -30,9 +30,14 @@ def match_skills(comparison: Comparison) -> MatchedItems:
     def is_of_its_own(skill: Node) -> bool:
         return not is_blank(skill_id(skill.value)) and skill_id(skill.value) not in kept_ids
 
+    def is_removed(skill: Node) -> bool:
+        if is_blank(skill_id(skill.value)):  # Any new skill may be this one, with the id that it lacked.
+            return not skills.added and not is_blank(member(skill.value, "name"))
+        return is_of_its_own(skill)
+
     return skills._replace(
         kept=[skill for skill in skills.kept if not is_blank(skill_id(skill.old))],
-        removed=list(filter(is_of_its_own, skills.removed)),
+        removed=list(filter(is_removed, skills.removed)),
         added=list(filter(is_of_its_own, skills.added)),
     )
 
@@ -40,7 +45,8 @@ def match_skills(comparison: Comparison) -> MatchedItems:
 def compare_skills(comparison: Comparison, skills: MatchedItems) -> Iterator[Result]:
     yield from skills.uncompared
     for old in skills.removed:
-        name = skill_id(old.value)
+        has_id = not is_blank(skill_id(old.value))
+        name = skill_id(old.value) if has_id else as_written(member(old.value, "name"))
         yield Change(
             kind="skill-removed",
             subject=name,
@@ -48,7 +54,7 @@ def compare_skills(comparison: Comparison, skills: MatchedItems) -> Iterator[Res
             path=("skills",),
             old_path=old.path,
             old=name,
-            excuse=comparison.excuses.for_value((*old.path, "id")),
+            excuse=comparison.excuses.for_value((*old.path, "id")) if has_id else "",
             touches=if_it_calls([name]),
         )
     for new in skills.added:

@@ -12,7 +12,8 @@ _VERSION = (
     r"(?:\.(?P<minor>[0-9]{1,18})(?:\.(?P<patch>[0-9]{1,18}))?(?P<letters>[._]?[A-Za-z][0-9A-Za-z.]*+)?)?"
     r"(?:-(?P<labels>[0-9A-Za-z._-]++))?(?:\+[0-9A-Za-z._-]++)?"
 )
-_SEMVER = r"(?P<major>[0-9]{1,18})\.(?P<minor>[0-9]{1,18})\.(?P<patch>[0-9]{1,18})"
+_EARLY_RELEASES = ("a", "b", "rc", "dev", "pre")  # As in 2.0a1 and 2.0.dev3. 2.0.post1 comes after 2.0.
+_THREE_NUMBERS = r"(?P<major>[0-9]{1,18})\.(?P<minor>[0-9]{1,18})\.(?P<patch>[0-9]{1,18})"
 
 
 class Version(NamedTuple):
@@ -31,12 +32,13 @@ def parse_version(text: Json) -> Version | None:
     if not found:
         return None
     suffix = found["labels"] or found["letters"] or ""
+    is_early = found["labels"] or suffix.lstrip("._").lower().startswith(_EARLY_RELEASES)
     return Version(
         major=int(found["major"]),
         minor=int(found["minor"] or 0),
         patch=int(found["patch"] or 0),
-        is_release=not suffix,
-        labels=tuple(_rank(label) for label in suffix.split(".")),
+        is_release=not is_early,
+        labels=tuple(_rank(label) for label in suffix.split(".")) if is_early else (),
     )
 
 
@@ -55,7 +57,7 @@ def is_lowered(old: Json, new: Json) -> bool:
 
 
 def _three_numbers(text: Json) -> list[int]:
-    found = re.match(_SEMVER, text) if isinstance(text, str) else None
+    found = re.match(_THREE_NUMBERS, text) if isinstance(text, str) else None
     return [int(number) for number in found.groups()] if found else []
 
 

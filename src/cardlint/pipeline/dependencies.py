@@ -116,7 +116,7 @@ class _Judge:
         self._updates_pins = updates_pins
 
     def unavailable(self, dependency: Dependency, *, reason: str) -> Report:
-        finding = UNAVAILABLE_DEPENDENCY.at((), f"{reason} So it is not known whether this agent still serves you.")
+        finding = UNAVAILABLE_DEPENDENCY.at((), f"It is not known whether this agent still serves you. {reason}")
         triage = self._stages.reporter.triage
         return report_on_file(finding, path=dependency.file, name=name_of(dependency.file), triage=triage)
 
@@ -132,7 +132,8 @@ class _Judge:
         # A client that the card cannot serve fails even if the pin could not serve it either, whatever only-new says.
         own_findings = self._stages.reporter.judge(new)
         report = self._reviewer.review(old, new, own_findings=own_findings, remarks=remarks, dependency=dependency)
-        return report._replace(previous=None)
+        diagnostics = report.findings if remarks else report.diagnostics  # With no pin, the card is not a new one.
+        return report._replace(previous=None, diagnostics=diagnostics, compared=not remarks)
 
     def _analyse(self, given: Given, dependency: Dependency) -> Analysis:
         """The config knows both copies by the pin's path. Our [vars] do not fill another team's placeholders."""
