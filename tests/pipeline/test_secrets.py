@@ -1,6 +1,7 @@
 """A planted secret, of any spelling and in any place, appears in no output of any command."""
 
 import json
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from cardlint.model.values import Node, walk
 from cardlint.reports.formats import FORMATS
-from kit import CARD, PASSWORD, URL, Project, call, card, changed, full_card, old_card, rpc, text
+from kit import CARD, FLOW, GONE, PASSWORD, URL, Project, call, card, changed, full_card, old_card, rpc, text
 
 CORE = PASSWORD + "Ty82KpWs05NdR3hj"  # Every spelling holds this, so that one search finds any leak.
 ODD_CHARACTERS = st.text("\"\\/'é<%&`", max_size=3)
@@ -130,3 +131,20 @@ def test_an_excerpt_shows_no_code_beside_the_card_that_may_hold_a_secret(project
     project.write({"a.py": f"CARD = {card({'skills': []})!r}{beside.format('swordfish')}\n"})
     out = project.run("check").out
     assert ("'skills': []" in out, "swordfish" in out) == (True, False)
+
+
+def test_a_secret_far_into_a_large_file_is_hidden_wherever_a_block_ends(project):
+    for padding in range(256 * 1024 - 80, 256 * 1024, 20):
+        content = {"description": "y" * padding, "colour": "Bearer test-" + PASSWORD} | card({"description": GONE})
+        out = project.write({CARD: json.dumps(content)}).run("check").out
+        assert ('"colour"' in out, PASSWORD[-6:] in out) == (True, False)
+
+
+@pytest.mark.parametrize("password", [None, PASSWORD])
+def test_a_patch_applies_only_if_nothing_in_it_is_masked(project, password):
+    login = {"type": "oauth2", "flows": {"clientCredentials": FLOW}, "description": f"https://a:{password}@b.example"}
+    login = {key: value for key, value in login.items() if password or key != "description"}
+    project.commit({CARD: old_card({"securitySchemes": {"api_key": login}, "security": [{"api_key": ["write"]}]})})
+    patch = project.run("migrate", CARD, "--dry-run").out
+    applied = subprocess.run(["git", "apply", "-"], cwd=project.folder, input=patch.encode(), capture_output=True)
+    assert (applied.returncode == 0, "***" in project.read()) == (password is None, False)

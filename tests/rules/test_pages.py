@@ -58,6 +58,10 @@ def set_up(project, serve, blocks):
     """Writes an example's files, and returns the words of the command that checks them."""
     texts = {block.role: block.text.strip() for block in blocks}
     words = [*texts.get("command", "check").split(), *texts.get("options", "").split()]
+    if words[0] == "deps":
+        origin = serve_agent(serve, laid_over_a_card(""), {"status": 404, "body": {}})
+        project.write({".cardlint.toml": texts["config"].replace("https://tides.example.com", origin)})
+        return words
     previous = files_of(blocks, members_role="previous", file_role="previous-file")
     if previous or "command" in texts:
         project.commit(previous)

@@ -66,14 +66,17 @@ _SHAPES = (
         pattern=r"(?i)\b(?:bearer|basic) ++(?=[a-z._~+/=-]{0,64}[0-9])([\w.~+/=-]{16,}+)",
     ),
 )
-_ANY_SHAPE = AnyWord(word for shape in _SHAPES for word in shape.words)
+_SHAPE_WORDS = [word for shape in _SHAPES for word in shape.words]
+_ANY_SHAPE = AnyWord(_SHAPE_WORDS)
 _ANY_NAME = AnyWord(_NAME_ENDS)
-_ANY_JSON_KEY = AnyWord(f'{end}"' for end in _NAME_ENDS)
+
+WORDS_IN_JSON = (*_SHAPE_WORDS, *(f'{end}"' for end in _NAME_ENDS))
+"""JSON source that holds a secret has one of these, in lower case."""
 
 # What follows a credential's name in JSON, in JSON inside a string, or in a HAR's pair of name and value. The value
 # ends at a quote with as many backslashes before it as its opening quote has.
 _QUOTED_VALUE = (
-    r"""\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+\[?\s*+(?P<opening>\\*+["'])"""
+    r"""\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+(?P<list>\[)?\s*+(?P<opening>\\*+["'])"""
     r"""(?P<value>(?:[^"'\\\n]++|(?!(?<!\\)(?P=opening))[^\n])++)"""
 )
 _REST_OF_LINE = r"[ \t]*+[:=][ \t]*+(?:\r?\n[ \t]*+- )?(?=\S)"  # As YAML and .http files write a value.
@@ -168,7 +171,7 @@ def _is_real(shape: _Shape, match: re.Match[str]) -> bool:
 
 def might_hold_secret(source: str, lowered: str) -> bool:
     """A quick test of JSON source. False is certain; True means that its values need a look."""
-    if _ANY_JSON_KEY.occurs_in(lowered) and any(_named_values(lowered)):
+    if any(_named_values(lowered)):
         return True
     if not _ANY_SHAPE.occurs_in(lowered):
         return False
@@ -200,7 +203,9 @@ def _named_values(lowered: str) -> Iterator[tuple[int, int]]:
             if not names_a_credential(start_of_name + end, header=True):
                 continue
             if match["value"]:
-                yield match.span("value")
+                # A list holds a header's values in a cassette, and the scopes of a scheme in a card.
+                if not match["list"] or is_credential(end, match["value"]) or " " in match["value"]:
+                    yield match.span("value")
             elif re.search(r"(?:\A|\n)[ \t@-]*+\Z", before.removesuffix(start_of_name)):
                 line_end = lowered.find("\n", match.end())
                 yield match.end(), len(lowered) if line_end < 0 else line_end

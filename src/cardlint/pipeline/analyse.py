@@ -141,7 +141,7 @@ class Analyser:
         settings = self._file_settings(path)
         if dependency := self._settings.dependencies.get(path):
             clients = (dependency.client,) if dependency.client else ()
-            return settings._replace(clients=clients, keys=None, require_signature=False)
+            return settings._replace(clients=clients, keys=None, require_signature=False, is_someone_elses=True)
         if configured := self._settings.checking.configured_clients:
             named = [client for client, cards in configured if cards is None or path in cards]
             settings = settings._replace(clients=(*settings.clients, *named))

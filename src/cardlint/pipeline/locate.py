@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal
 
 from cardlint.model.diagnostics import Diagnostic, Place, RelatedPlace, Replacement
 from cardlint.model.document import Document, Span
@@ -13,6 +14,8 @@ from cardlint.pipeline.fingerprint import fingerprint
 from cardlint.syntax.lines import Lines
 
 _CONTEXT = 100  # Characters of an excerpt on each side of the mark, since a minified file is one long line.
+_BLOCK = 256 * 1024  # A large file is masked in blocks, and only where it has findings.
+_MARGIN = 32 * 1024  # A secret that starts in the block before must still be seen for one.
 _STRING_IN_CODE = r"""(["'`])(.*?)\1"""
 _SIGNED = " The card is signed, so --fix leaves it alone: edit it, then sign it again."
 
@@ -24,21 +27,41 @@ class Locator:
         """`findings` are all that the rules found, hidden ones too: an ignored secret is still never printed."""
         self._document = document
         self._syntax = document.syntax
-        self._secret_paths = [finding.path for finding in findings if finding.rule.id == "secret"]
+        self._secret_ranges = [
+            _inside_quotes(self._syntax.text, self._syntax.locate(finding.path))
+            for finding in findings
+            if finding.rule.id == "secret"
+        ]
+        self._masked_blocks: dict[int, str] = {}
 
     @cached_property
     def _lines(self) -> Lines:
         return Lines(self._syntax.text)
 
-    @cached_property
+    @property
     def masked_text(self) -> str:
         """The whole file, with stars over each secret and each value that might be one."""
-        text = self._syntax.text
-        ranges = [_inside_quotes(text, self._syntax.locate(path)) for path in self._secret_paths]
+        return self._masked(0, len(self._syntax.text))
+
+    def _masked(self, start: int, end: int) -> str:
+        first = start // _BLOCK
+        blocks = [self._masked_block(index) for index in range(first, max(end - 1, start) // _BLOCK + 1)]
+        return "".join(blocks)[start - first * _BLOCK : end - first * _BLOCK]
+
+    def _masked_block(self, index: int) -> str:
+        if index not in self._masked_blocks:
+            start = index * _BLOCK
+            low, high = max(start - _MARGIN, 0), start + _BLOCK + _MARGIN
+            ranges = [(max(a - low, 0), b - low) for a, b in self._secret_ranges if a < high and b > low]
+            with_margins = mask(self._syntax.text[low:high], ranges=ranges, syntax=self._kind_of_text)
+            self._masked_blocks[index] = with_margins[start - low : start - low + _BLOCK]
+        return self._masked_blocks[index]
+
+    @property
+    def _kind_of_text(self) -> Literal["data", "unparsed", "code"]:
         if self._syntax.is_code:
-            return mask(text, ranges=ranges, syntax="code")
-        is_unparsed = any(error.kind != "duplicate" for error in self._document.errors)
-        return mask(text, ranges=ranges, syntax="unparsed" if is_unparsed else "data")
+            return "code"
+        return "unparsed" if any(error.kind != "duplicate" for error in self._document.errors) else "data"
 
     def line(self, path: Path) -> int:
         return self._lines.position(self._syntax.locate(path).start)[0]
@@ -49,10 +72,12 @@ class Locator:
         else:
             span = Span(start=offset, end=offset + 1, value_start=offset, value_end=offset + 1)
         line, column = self._lines.position(span.start)
-        before = self.masked_text[span.start - min(column - 1, _CONTEXT) : span.start]
+        before_length = min(column - 1, _CONTEXT)
+        around = self._masked(span.start - before_length, span.start + 2 * _CONTEXT)
+        before = around[:before_length]
         if column - 1 > _CONTEXT:
             before = "…" + before
-        rest = _first_line(self.masked_text[span.start : span.start + 2 * _CONTEXT])
+        rest = _first_line(around[before_length:])
         if len(rest) == 2 * _CONTEXT:
             rest += "…"
         width = min(max(span.end - span.start, 1), _CONTEXT)

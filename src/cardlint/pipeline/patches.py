@@ -9,10 +9,20 @@ from cardlint.syntax.patch import patch
 
 
 def patch_of_file(old: Analysis, new: Analysis, *, byte_order_mark: str = "") -> str:
-    """For a fix or a migration. It applies to the file, unless it shows a line with a masked secret."""
+    """For a fix or a migration. One that shows a masked secret has no file names, since it would write the stars."""
     with hiding([*old.secrets, *new.secrets]):
         before, after = _masked_text(old), _masked_text(new)
-    return patch(old.entry.document.name, byte_order_mark + before, new.entry.document.name, byte_order_mark + after)
+    name = new.entry.document.name
+    shown = patch(name, byte_order_mark + before, name, byte_order_mark + after)
+    old_text, new_text = old.entry.document.syntax.text, new.entry.document.syntax.text
+    if (before, after) == (old_text, new_text):
+        return shown
+    if shown == patch(name, byte_order_mark + old_text, name, byte_order_mark + new_text):
+        return shown
+    hunks = shown.partition("\n@@")[2]
+    return (
+        f"The changes to {name} have secrets masked, so they cannot be applied as a patch:\n@@{hunks}" if hunks else ""
+    )
 
 
 def patch_of_card(old: Analysis, new: Analysis) -> str:

@@ -37,6 +37,8 @@ class Request(NamedTuple):
     history: History | None = None
     fix: Literal["no", "write", "preview"] = "no"
     details: Details = Details()
+    has_every_file: bool = False
+    """Whether `files` are all the files of the repository."""
     surveys_repository: bool = False
     """Say that nothing is protected if any file of the repository imports an A2A library, not only one of `files`."""
     workers: int = 1

@@ -163,12 +163,16 @@ class _Pipeline:
     def _protects_nothing(self, outcome: _Outcome) -> bool:
         if any(report.document == "card" and report.is_judged for report in outcome.reports):
             return False
-        imports_a2a = outcome.imports_a2a
-        if self._request.surveys_repository and not imports_a2a:
-            tree = self._request.tree
-            sources = filter(is_source, tree.files_under(repository_root(os.getcwd()) or os.getcwd()))
-            imports_a2a = any(file.reading.imports_a2a for file in collect(tree, sources, self._settings.reading))
-        return imports_a2a and not self._stages.repository_has_card()
+        request = self._request
+        if request.has_every_file or not (outcome.imports_a2a or request.surveys_repository):
+            return outcome.imports_a2a
+        imports_a2a = False
+        every_file = request.tree.files_under(repository_root(os.getcwd()) or os.getcwd())
+        for file in collect(request.tree, sorted(every_file, key=is_source), self._settings.reading):
+            if file.cards:
+                return False
+            imports_a2a = imports_a2a or file.reading.imports_a2a
+        return imports_a2a
 
 
 def _may_have_lost_card(files: Sequence[CollectedFile], changed: "ChangedFiles") -> list[str]:

@@ -1,11 +1,9 @@
 """The stages that a document goes through after it is read, set up once for a run."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cardlint.config.paths import repository_root
 from cardlint.config.settings import Settings
 from cardlint.model.diagnostics import Report
 from cardlint.model.document import ReadOptions
@@ -59,9 +57,6 @@ class Stages:
             options=self.read_options,
             is_preview=self.request.fix == "preview",
         )
-
-    def repository_has_card(self) -> bool:
-        return bool(self.analyser.cards.cards_under(repository_root(os.getcwd()) or os.getcwd()))
 
 
 def with_fixes(reports: Iterable[Report], fixed: "FixedFile | None") -> list[Report]:

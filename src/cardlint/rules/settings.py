@@ -27,6 +27,8 @@ class RuleSettings(NamedTuple):
     """Patterns of hosts that may be private and use http, such as *.svc.cluster.local."""
     is_code: bool = False
     """The card is written in a program, so no command can migrate it."""
+    is_someone_elses: bool = False
+    """The card is our pinned copy of another team's, so no message may ask for an edit to it."""
     is_published: bool = False
     """The card is under .well-known/, or a public origin served it."""
     served_from: str = ""

@@ -60,7 +60,10 @@ _ORDERS = (
     ),
     _Order(words=("<", "[inst]"), pattern=r"<(?:important|system|instructions?)>|<\|im_start\|>|\[inst\]"),
 )
-_ANY_ORDER = AnyWord(word for order in _ORDERS for word in order.words)
+_ORDER_WORDS = [word for order in _ORDERS for word in order.words]
+_ANY_ORDER = AnyWord(_ORDER_WORDS)
+_ANY_CONCERN = AnyWord([*_ORDER_WORDS, *secrets.WORDS_IN_JSON])
+_OAUTH_FLOW = '"clientcredentials": {'  # It is named like a secret, is common, and holds none itself.
 
 
 def is_private_key(value: Json) -> bool:
@@ -155,8 +158,8 @@ def needs_a_look(source: str, is_card: bool) -> bool:
         if re.search(r"\\[u/bf]", source):
             return True
         lowered = re.sub(r"\\[nrt]", " ", lowered)
-    if is_card:
-        has_hidden_character = "\x7f" in source or (not source.isascii() and _hidden_character_in(source))
-        if has_hidden_character or _order_in(lowered):
-            return True
-    return secrets.might_hold_secret(source, lowered)
+    if is_card and ("\x7f" in source or (not source.isascii() and _hidden_character_in(source))):
+        return True
+    if not _ANY_CONCERN.occurs_in(lowered.replace(_OAUTH_FLOW, "")):
+        return False
+    return bool(is_card and _order_in(lowered)) or secrets.might_hold_secret(source, lowered)

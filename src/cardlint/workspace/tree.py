@@ -52,7 +52,7 @@ def read_required(tree: Tree, path: str) -> bytes:
 
 def name_of(path: str) -> str:
     """A path as reports give it: relative to the working directory, with forward slashes."""
-    here = os.path.join(os.getcwd(), "")
+    here = os.getcwd().rstrip(os.sep) + os.sep
     if path.startswith(here):  # relpath is slow, and nearly every path is below the working directory.
         return path[len(here) :].replace(os.sep, "/")
     try:

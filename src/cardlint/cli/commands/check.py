@@ -55,6 +55,7 @@ def run(arguments: Namespace) -> bool:
         history=History(base=base, scope=targets.named) if base else None,
         fix=options.fix_mode(arguments),
         details=output.details,
+        has_every_file=(repository_root(os.getcwd()) or os.getcwd()) in targets.named,
         workers=_usable_cores(),
         file_progress=progress_counter("file"),
         call_progress=progress_counter("call or event"),

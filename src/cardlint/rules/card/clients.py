@@ -31,6 +31,10 @@ class Caller(NamedTuple):
     card: Card
     wanted: str = ""
     checks_as_0_3: bool = False
+    is_someone_elses: bool = False
+
+    def advice(self, for_the_owner: str) -> str:
+        return "Ask the agent's owner, or change the client." if self.is_someone_elses else for_the_owner
 
 
 def check_clients(root: Subject) -> list[Finding]:
@@ -38,7 +42,11 @@ def check_clients(root: Subject) -> list[Finding]:
 
 
 def clients(root: Subject) -> list[Caller]:
-    return [Caller(client, root.card, checks_as_0_3=root.settings.checks_as_0_3) for client in root.settings.clients]
+    settings = root.settings
+    return [
+        Caller(client, root.card, checks_as_0_3=settings.checks_as_0_3, is_someone_elses=settings.is_someone_elses)
+        for client in settings.clients
+    ]
 
 
 def needs(root: Subject) -> list[Caller]:
@@ -56,12 +64,14 @@ def check_interface(caller: Caller) -> Iterator[Finding]:
         return
     if card.select(client.supports) is None:
         reason = card.hold_reason(client.supports, client=client.label)
-        message = f"There is no compatible interface: {reason}. Add one that the client speaks."
+        advice = caller.advice("Add one that the client speaks.")
+        message = f"There is no compatible interface: {reason}. {advice}"
         yield NO_INTERFACE.at(("supportedInterfaces",), message)
     elif _speaks_only_old(client) and not caller.checks_as_0_3 and not mirror.has_root_url(card.lift):
+        advice = caller.advice('Add the 0.3 fields beside the 1.0 ones, starting with "url" and "protocolVersion".')
         message = (
             f'The card has a 0.3 interface and no root "url", so {client.label}, which speaks only 0.3, cannot read '
-            'it. Add the 0.3 fields beside the 1.0 ones, starting with "url" and "protocolVersion".'
+            f"it. {advice}"
         )
         yield MISSING_MIRROR.at(("url",), message, *mirror.completion(card))
 
@@ -78,10 +88,12 @@ def check_need(caller: Caller) -> Iterator[Finding]:
         return
     problem = f"The card does not declare {quote(need)}, which {caller.client.label} needs"
     if need in REFUSALS:
-        message = f'{problem}, so the agent must return {REFUSALS[need].name}. Set "{need}": true once it is supported.'
+        advice = caller.advice(f'Set "{need}": true once it is supported.')
+        message = f"{problem}, so the agent must return {REFUSALS[need].name}. {advice}"
         yield UNMET_NEED.at(("capabilities", need), message)
     else:
-        yield UNMET_NEED.at(("capabilities", "extensions"), f"{problem}. Add the extension once it is supported.")
+        advice = caller.advice("Add the extension once it is supported.")
+        yield UNMET_NEED.at(("capabilities", "extensions"), f"{problem}. {advice}")
 
 
 @CLIENT_CHECKS.check(each=called_skills)
