@@ -25,7 +25,7 @@ def parts() -> Iterator[str]:
         yield f"\n## Layer: {layer}\n"
         for rule in rules:
             yield from rule_as_markdown(rule)
-    yield "\n## Kinds of change\n\nThese come from the [diff](diff.md). They are accepted, not ignored.\n\n"
+    yield "\n## Kinds of change\n\nThese come from the [diff](breaking-changes.md). A single change is accepted, not ignored, and `[changes]` in the config sets the level of a whole kind.\n\n"
     yield "| Kind | Impact | Meaning |\n|---|---|---|\n"
     yield from (f"| `{name}` | {kind.impact} | {kind.summary} |\n" for name, kind in KINDS.items())
 
