@@ -1,6 +1,9 @@
 """Ten times the card takes at most about twelve times the work, counted in function calls."""
 
 import cProfile
+import re
+import subprocess
+import sys
 
 import pytest
 
@@ -82,3 +85,10 @@ def calls(shape, size):
 @pytest.mark.parametrize("name", SHAPES)
 def test_work_grows_in_step_with_size(name):
     assert calls(SHAPES[name], 600) <= 13 * calls(SHAPES[name], 60)
+
+
+def test_an_edit_of_the_description_loads_one_area(project):
+    project.write({"old.json": card(), "new.json": card({"description": "Tides."})})
+    command = [sys.executable, "-X", "importtime", "-m", "cardlint", "diff", "old.json", "new.json"]
+    imported = subprocess.run(command, cwd=project.folder, capture_output=True, text=True, check=True).stderr
+    assert not re.findall(r"cardlint\.(?:spec\.mirror|diff\.(?:lists|media|demands|urls))\b", imported)

@@ -21,15 +21,17 @@ from cardlint.spec.clients import Client
 _URL: Path = ("url",)
 
 
-def compare_legacy_fields(comparison: Comparison) -> list[Result]:
-    old, new = comparison.old, comparison.new
-    if old.lift is None and new.lift is None:
-        return []
-    url = Field(old=_written(old, "url"), new=_written(new, "url"), old_path=_URL, new_path=_URL)
+def compare_legacy(comparison: Comparison) -> list[Result]:
+    url, version = _root_field(comparison, "url"), _root_field(comparison, "protocolVersion")
     results, is_complete = attempt(_check_fields, url, comparison)
-    if not is_complete and not url.is_same:
-        results.append(Uncompared(url))
+    if not is_complete:
+        results += [Uncompared(field) for field in (url, version) if not field.is_same][:1]
     return results
+
+
+def _root_field(comparison: Comparison, key: str) -> Field:
+    """A 0.3 field as the two files have it. It is in neither 1.0 view."""
+    return Field(old=_written(comparison.old, key), new=_written(comparison.new, key), old_path=(key,), new_path=(key,))
 
 
 def _written(card: Card, key: str) -> Json:

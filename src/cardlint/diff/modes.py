@@ -12,7 +12,7 @@ from cardlint.diff.excuses import Excuses
 from cardlint.diff.fields import Field, items, member
 from cardlint.diff.lists import MatchedItems
 from cardlint.diff.media import Modes
-from cardlint.diff.skills import skill_id
+from cardlint.diff.skills import match_skills, skill_id
 from cardlint.model.unknown import Undecided
 from cardlint.model.values import Node, Path
 from cardlint.model.wording import quote, some
@@ -43,7 +43,13 @@ class _Owner(NamedTuple):
         return "accepts" if self.direction == "input" else "returns"
 
 
-def compare_modes(comparison: Comparison, skills: MatchedItems, direction: Direction) -> Iterator[Result]:
+def compare_modes(comparison: Comparison) -> Iterator[Result]:
+    skills = match_skills(comparison)
+    yield from _compare_direction(comparison, skills, "input")
+    yield from _compare_direction(comparison, skills, "output")
+
+
+def _compare_direction(comparison: Comparison, skills: MatchedItems, direction: Direction) -> Iterator[Result]:
     default_key, key = MODE_KEYS[direction]
     defaults = comparison.root.get(default_key)
     old_defaults, new_defaults = Modes(defaults.old_items), Modes(defaults.new_items)

@@ -11,10 +11,9 @@ from cardlint.diff.comparison import Comparison
 from cardlint.diff.demands import Demand, Schemes, as_json
 from cardlint.diff.excuses import HAD_AN_ERROR
 from cardlint.diff.fields import Field, member
-from cardlint.diff.lists import MatchedItems
 from cardlint.diff.requirements import Alternative
 from cardlint.diff.schemes import SchemeUse, compare_schemes
-from cardlint.diff.skills import skill_id
+from cardlint.diff.skills import match_skills, skill_id
 from cardlint.model.values import Json, Node
 from cardlint.model.wording import listed, quote, some
 from cardlint.spec.clients import Client
@@ -41,7 +40,8 @@ class _Owner(NamedTuple):
         return has_unknown_alternative or self.old.unknown_scopes != self.new.unknown_scopes
 
 
-def compare_security(comparison: Comparison, skills: MatchedItems) -> Iterator[Result]:
+def compare_security(comparison: Comparison) -> Iterator[Result]:
+    skills = match_skills(comparison)
     declared = comparison.root.get("securitySchemes")
     owners = list(_owners(comparison.root, skills.kept, old=Schemes(declared.old), new=Schemes(declared.new)))
     is_complete = not skills.uncompared and not any(owner.has_unknown for owner in owners)

@@ -42,7 +42,8 @@ def match_skills(comparison: Comparison) -> MatchedItems:
     )
 
 
-def compare_skills(comparison: Comparison, skills: MatchedItems) -> Iterator[Result]:
+def compare_skills(comparison: Comparison) -> Iterator[Result]:
+    skills = match_skills(comparison)
     yield from skills.uncompared
     for old in skills.removed:
         has_id = not is_blank(skill_id(old.value))

@@ -16,10 +16,11 @@ def destination(url: Json) -> Hashable:
     """What all the spellings of one URL share. After a path, a trailing slash makes another URL."""
     if isinstance(url, Unknown):
         return Unknown, url.text.removesuffix("/") if re.fullmatch(_ONLY_A_HOST, _with_a_number(url)) else url.text
-    found = address(text_of(url))
+    text = url if isinstance(url, str) else ""
+    found = address(text)
     if not found:
-        return url or ""
-    return found.endpoint, found.query, found.has_user, bool(found.path) and url.endswith("/")
+        return text
+    return found.endpoint, found.query, found.has_user, bool(found.path) and text.endswith("/")
 
 
 def has_moved(url: Field) -> bool:
