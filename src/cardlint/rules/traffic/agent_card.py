@@ -5,7 +5,8 @@ from cardlint.model.values import Object, UsageError
 from cardlint.model.wording import did_you_mean, quote
 from cardlint.rules.settings import NamedCard
 from cardlint.spec import terms
-from cardlint.spec.card import Card, Direction, Modes
+from cardlint.spec.card import Card, Direction, Interface, Modes
+from cardlint.spec.clients import BindingVersion
 
 
 class AgentCard:
@@ -15,6 +16,9 @@ class AgentCard:
         self.card = named.card
         self.name = named.name
         self._skill_id = skill_id
+        self._selected: dict[tuple[BindingVersion, ...], Interface | None] = {}
+        self.right_addresses: set[tuple[object, ...]] = set()
+        """Each URL, binding, version and tenant that has been found right, so that a repeat needs no check."""
         self._allowed_media: set[tuple[str, Direction]] = set()
         self.extended: Card | None = None
         """The extended card, once a call has fetched it. It may offer more than the public one."""
@@ -23,6 +27,11 @@ class AgentCard:
     def modes_owner(self) -> str:
         """What a message says that the modes belong to."""
         return f"The skill {quote(self._skill_id)} of {self.name}" if self._skill_id else self.name
+
+    def select(self, supports: tuple[BindingVersion, ...]) -> Interface | None:
+        if supports not in self._selected:
+            self._selected[supports] = self.card.select(supports)
+        return self._selected[supports]
 
     def _skills(self) -> list[Object] | None:
         if not self._skill_id:

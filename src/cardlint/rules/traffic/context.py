@@ -1,10 +1,10 @@
 """What the checks of one call know, and the groups that those checks belong to."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from cardlint.model.findings import Finding
+from cardlint.model.guard import peek
 from cardlint.model.values import Path
 from cardlint.readers.traffic.call import Call
 from cardlint.rules.runner import Checks
@@ -57,6 +57,8 @@ class CallContext:
         """What earlier calls to the same agent have shown."""
         self.settings = settings
         self.request: Payload | None = None
+        self.message: Payload | None = None
+        """The message that the request sends."""
         self.request_findings: list[Finding] = []
         """What is wrong with the shape of the request."""
         self.is_allowed_by_card = False
@@ -68,26 +70,26 @@ class CallContext:
         self.refusal: Refusal | None = None
         self.succeeded = False
 
-    @cached_property
-    def message(self) -> Payload | None:
-        """The message that the request sends."""
-        if self.request is None or self.request.definition == "Message":
-            return self.request
-        return self.request.member("message", "Message") if "message" in self.request.value else None
+    def set_request(self, request: Payload | None, findings: list[Finding]) -> None:
+        self.request, self.request_findings = request, findings
+        if request and request.definition == "Message":
+            self.message = request
+        elif request and isinstance(peek(request.value, "message"), dict):
+            self.message = request.member("message", "Message")
 
-    @cached_property
+    @property
     def task_id(self) -> str:
         """The task that the request is about, if it names one."""
         if self.message:
             return self.message.task_id
-        if self.request is None:
+        if self.request is None or "message" in self.request.value:
             return ""
         is_about_a_config = self.operation is not None and self.operation.capability == "pushNotifications"
         if is_about_a_config and not self.request.definition.endswith("Params"):
             return self.request.text("taskId")
         return self.request.text("id") or self.request.text("name").removeprefix("tasks/")
 
-    @cached_property
+    @property
     def spoken(self) -> BindingVersion:
         """What the request is written in: its dialect's version, or its header's where that is of the same dialect."""
         stated = versions.major_minor(self.call.version.value) if self.call.version else None
@@ -96,21 +98,23 @@ class CallContext:
         return BindingVersion(self.call.binding, stated)
 
     @property
-    def own_versions(self) -> list[BindingVersion]:
+    def own_versions(self) -> tuple[BindingVersion, ...]:
         """The interfaces that the request suits. 0.2 has the methods of 0.3, and neither has to name its version."""
-        return [self.spoken, self.spoken._replace(version="0.2")] if self.call.is_old else [self.spoken]
+        spoken = self.spoken
+        return (spoken, spoken._replace(version="0.2")) if self.call.is_old else (spoken,)
 
     @property
-    def client_versions(self) -> list[BindingVersion]:
+    def client_versions(self) -> tuple[BindingVersion, ...]:
         """What the user says that the client speaks. It is empty when they do not say."""
-        return [supported for client in self.settings.clients for supported in client.supports]
+        clients = self.settings.clients
+        return tuple(supported for client in clients for supported in client.supports) if clients else ()
 
-    @cached_property
+    @property
     def interface(self) -> Interface | None:
         """The interface that the client had to select."""
         if self.card is None or self.operation is None:
             return None
-        return self.card.card.select(self.client_versions or self.own_versions)
+        return self.card.select(self.client_versions or self.own_versions)
 
     def right_errors(self, error: ErrorType) -> tuple[ErrorType, ...]:
         """The answers to a call that the card forbids. 0.3 has an error for only some of them."""

@@ -1,6 +1,6 @@
 """Takes one call through the checks: its request, each result of its response, and then the response as a whole."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from cardlint.model.findings import Finding
@@ -31,6 +31,7 @@ from cardlint.rules.traffic.context import (
     Result,
 )
 from cardlint.rules.traffic.payload import Payload
+from cardlint.rules.traffic.refusal_tests import unexcused
 from cardlint.rules.traffic.replies import ReplyReader
 from cardlint.rules.traffic.shapes import Shapes
 from cardlint.rules.traffic.streams import Stream
@@ -89,7 +90,7 @@ class CallChecker:
             has_sound_shape = not any(finding.level == "error" for finding in context.request_findings)
             context.is_allowed_by_card = self._run(_CONTENT_CHECKS) and has_sound_shape and self._is_request_known()
             if not retries and not follows_redirect:
-                context.is_addressed_rightly = self._run(_ADDRESS_CHECKS)
+                context.is_addressed_rightly = self._check_address()
         if response:
             self._check_response(response)
         else:
@@ -111,7 +112,7 @@ class CallChecker:
         context = self._context
         readings, self._is_decided = attempt(lambda: [requests.read_request(context.call, self._shapes)])
         if readings:
-            context.request, context.request_findings = readings[0]
+            context.set_request(*readings[0])
         self._faults += [RequestFault(finding, errors.MALFORMED) for finding in context.request_findings]
 
     def _is_request_known(self) -> bool:
@@ -120,6 +121,22 @@ class CallChecker:
             self._is_decided = False
             return False
         return True
+
+    def _check_address(self) -> bool:
+        context = self._context
+        call, card = context.call, context.card
+        if not card or not call.operation or not call.request or not context.request or self._shapes.has_variables:
+            return self._run(_ADDRESS_CHECKS)
+        version = call.version.value if call.version else None
+        has_headers = call.request.headers is not None
+        address = (call.base, call.binding, call.is_old, version, has_headers, context.request.text("tenant"))
+        if address in card.right_addresses:
+            return True
+        earlier_faults = len(self._faults)
+        is_right = self._run(_ADDRESS_CHECKS)
+        if is_right and len(self._faults) == earlier_faults:
+            card.right_addresses.add(address)
+        return is_right
 
     def _run(self, checks: Sequence[RequestCheck]) -> bool:
         """Returns whether the request is known to have no error that these checks look for."""
@@ -200,7 +217,7 @@ class CallChecker:
             self._context.memory.forget()
 
     def _unexcused_faults(self) -> list[Finding]:
-        return list(_unexcused(self._faults, self._context, is_decided=self._is_decided)) if self._faults else []
+        return list(unexcused(self._faults, self._context, is_decided=self._is_decided)) if self._faults else []
 
 
 def _faults_of(checks: Sequence[RequestCheck], context: CallContext) -> list[RequestFault]:
@@ -211,25 +228,3 @@ def _as_invalid_response(finding: Finding) -> Finding:
     if finding.level != "error":
         return finding
     return finding._replace(message=f"{finding.message} ({errors.INVALID_AGENT_RESPONSE.name})")
-
-
-def _unexcused(faults: Sequence[RequestFault], context: CallContext, *, is_decided: bool) -> Iterator[Finding]:
-    """A faulty request that gets the right error is a test of the refusal, and passes.
-
-    An agent can give only one error, so a refusal for one fault also excuses whatever else the card forbids.
-    """
-    refusal = context.refusal
-    given = set(refusal.errors) if refusal else set()
-    may_be_refused = context.call.response is not None and not context.succeeded and not is_decided
-    is_test = any(given.intersection(fault.right_errors) for fault in faults)
-    for finding, right_errors in faults:
-        is_forbidden = bool(right_errors) and right_errors[0].is_a2a
-        takes_any_refusal = refusal is not None and right_errors == errors.ERRORS
-        if given.intersection(right_errors) or takes_any_refusal or (is_forbidden and is_test):
-            continue
-        if right_errors and may_be_refused:
-            continue
-        if is_forbidden and finding.level == "error" and (refusal or context.succeeded):
-            outcome = f"is refused with {refusal.label}" if refusal else "succeeds"
-            finding = finding._replace(message=f"{finding.message} The recorded call {outcome} instead.")
-        yield finding
