@@ -66,7 +66,7 @@ class Tides(AgentExecutor):
         await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
 
 
-def application():
+def application(*, speaks_0_3=False):
     executor, routes = Tides(), []
     for agent in AGENTS:
         own = ParseDict(card_of(agent), types.AgentCard())
@@ -78,8 +78,8 @@ def application():
             extended_agent_card=own,
             **({} if agent == "default" else {"validate_input_modes": True, "validate_required_extensions": True}),
         )
-        routes += create_jsonrpc_routes(handler, f"/{agent}/rpc")
-        rest = create_rest_routes(handler, path_prefix=f"/{agent}/rest")
+        routes += create_jsonrpc_routes(handler, f"/{agent}/rpc", enable_v0_3_compat=speaks_0_3)
+        rest = create_rest_routes(handler, path_prefix=f"/{agent}/rest", enable_v0_3_compat=speaks_0_3)
         routes += [one for one in rest if "{tenant}" not in one.path]  # That one would hide the agents after it.
     inner = Starlette(routes=routes)
 
@@ -181,16 +181,20 @@ def _content(message):
     return {"body": json.loads(message.content)} if message.content else {}
 
 
+def exchange_of(response):
+    request = response.request
+    sent = {"method": request.method, "url": str(request.url), "headers": dict(request.headers)}
+    received = {"status": response.status_code, "headers": dict(response.headers)}
+    return {"request": sent | _content(request), "response": received | _content(response)}
+
+
 def record(origin, agent, binding):
     """Drives one agent, and gives the calls as an exchange file."""
     exchanges = []
 
     async def keep(response):
         await response.aread()
-        request = response.request
-        sent = {"method": request.method, "url": str(request.url), "headers": dict(request.headers)}
-        received = {"status": response.status_code, "headers": dict(response.headers)}
-        exchanges.append({"request": sent | _content(request), "response": received | _content(response)})
+        exchanges.append(exchange_of(response))
 
     async def drive():
         hooks = {"response": [keep]}

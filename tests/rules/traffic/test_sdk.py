@@ -4,10 +4,12 @@ from functools import cache
 
 import pytest
 import vcr
+from starlette.testclient import TestClient
 
 from cardlint.spec.operations import BY_NAME
-from kit import CARD, position, text
-from sdk_agent import PATHS, card_of, record, running
+from kit import CARD, entry, position, rpc, text
+from sdk_agent import PATHS, application, card_of, exchange_of, record, running
+from traffic_kit import OLD_MESSAGE, PROTO_MESSAGE, found
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +52,28 @@ def test_a_cassette_that_vcr_records(project, origin, binding):
     for right, wrong, rule in [("ROLE_USER", "USER", "enum-name"), ("artifactId", "artifact_id", "camel-case")]:
         (finding,) = project.write({"calls.yaml": source.replace(right, wrong, 1)}).findings()
         assert (finding["rule"], finding["line"]) == (rule, position(source, right)[0])
+
+
+def test_what_the_sdk_answers_to_0_3_clients_gets_no_finding():
+    agent = card_of("full")
+    agent["supportedInterfaces"] += [
+        entry(one["protocolBinding"], "0.3", one["url"]) for one in agent["supportedInterfaces"]
+    ]
+    with TestClient(application(speaks_0_3=True)) as client:
+        task = client.post("/full/rpc", json=rpc("message/send", {"message": OLD_MESSAGE}))
+        task_id = task.json()["result"]["id"]
+        responses = [
+            task,
+            client.post("/full/rpc", json=rpc("message/stream", {"message": OLD_MESSAGE})),
+            client.post("/full/rpc", json=rpc("tasks/cancel", {"id": task_id})),
+            client.post("/full/rpc", json=rpc("tasks/list", {})),
+            client.post("/full/rest/v1/message:send", json={"message": PROTO_MESSAGE}),
+            client.post("/full/rest/v1/message:stream", json={"message": PROTO_MESSAGE}),
+            client.get(f"/full/rest/v1/tasks/{task_id}?historyLength=1"),
+            client.get("/full/rest/v1/tasks/nothing"),
+        ]
+    assert [response.status_code for response in responses] == [200] * 7 + [404]
+    assert found([exchange_of(response) for response in responses], agent) == []
 
 
 FAULTS = [

@@ -51,6 +51,12 @@ def test_flags_and_modes_are_checked_when_the_url_of_the_card_is_unknown():
     ]
 
 
+def test_a_card_whose_url_is_unknown_is_not_held_against_calls_to_several_hosts():
+    agent = card({"supportedInterfaces/0/url": "${PUBLIC_URL}", "capabilities": {}})
+    fixture = [call(STREAM), call(STREAM, url="https://moon.example.com/a2a")]
+    assert found(fixture, agent) == ["not-checked /0/request/body/method"]
+
+
 def test_a_variable_hides_no_fault_beside_it():
     fixture = call(send({"messageId": "{{$guid}}", "role": "user"}, tenant="north"), url="{{host}}/a2a")
     assert found(fixture) == ["enum-name /request/body/params/message/role", "wrong-tenant /request/body/params/tenant"]

@@ -221,7 +221,7 @@ class _Neighbours:
         if definition in _EVENTS:
             return _object_alone(request, None)._replace(response=response, kind="push")
         if meant := signs.meant_path(call.name or ""):
-            is_beside_calls = any(base and (call.base or "").startswith(base) for base in self._rest_bases)
+            is_beside_calls = self._is_under_a_rest_base(call.base or "")
             is_distinct = "message:" in meant and signs.shows_a2a(request, response)
             if is_beside_calls or is_distinct or signs.has_a2a_header(request):
                 return call
@@ -230,6 +230,11 @@ class _Neighbours:
         if not signs.has_a2a_header(request):
             return None
         return call if request.is_whole else _object_alone(request, response)
+
+    def _is_under_a_rest_base(self, url: str) -> bool:
+        """An operation's path has at most five steps, with 0.3's prefix."""
+        steps = url.split("/")
+        return any("/".join(steps[:-count]) in self._rest_bases for count in range(1, 6))
 
 
 def _is_near_method(method: object) -> bool:

@@ -20,8 +20,11 @@ class ChosenCard(NamedTuple):
 
 
 class CardChooser:
-    """Takes the first of these: a card that the user names, one that the recording fetched from the call's origin,
-    the one card that has an interface at the call's URL, and the only card near the fixture."""
+    """Chooses among the cards that a fixture may belong to.
+
+    The first of these wins: a card that the user names, one that the recording fetched from the call's origin, the one
+    card that has an interface at the call's URL, and the only card near the fixture.
+    """
 
     def __init__(self, choices: CardChoices, *, skill_id: str, count_hosts: Callable[[], int]) -> None:
         """`count_hosts` gives how many hosts the fixture calls, loopback apart."""
@@ -29,6 +32,7 @@ class CardChooser:
         self._skill_id = skill_id
         self._count_hosts = count_hosts
         self._fetched: dict[Origin | None, dict[str, NamedCard]] = {}
+        self._fetched_by_interface_host: dict[str, dict[str, NamedCard]] = {}
         self._chosen: dict[str | None, ChosenCard] = {}
         self._in_use: dict[NamedCard, AgentCard] = {}
 
@@ -40,6 +44,8 @@ class CardChooser:
         at_origin = self._fetched.setdefault(urls.origin_of(url), {})
         at_origin.pop(url, None)  # The latest fetch goes last.
         at_origin[url] = card
+        for interface_url in _known_urls(card):
+            self._fetched_by_interface_host.setdefault(_host_of(interface_url), {})[url] = card
         self._chosen.clear()
 
     def card_for(self, url: str | None) -> ChosenCard:
@@ -80,7 +86,7 @@ class CardChooser:
         if len(in_repository) == 1:
             return in_repository[0]
         # A card may be served from one host and name its interfaces on another.
-        fetched = [card for at_origin in self._fetched.values() for card in at_origin.values()]
+        fetched = self._fetched_by_interface_host.get(_host_of(url), {}).values()
         return next((card for card in reversed(fetched) if _has_interface_at(card, url)), None)
 
     @cached_property

@@ -61,7 +61,8 @@ class SecretFinder:
     def _comes_from_a_variable(self, finding: Finding) -> bool:
         """A variable's secret is reported where it is defined, and not again at each use."""
         found = finding.secret.splitlines()
-        return bool(found) and all(any(known in line for known in self._in_variables) for line in found)
+        others = [line for line in found if line not in self._in_variables]
+        return bool(found) and all(any(known in line for known in self._in_variables) for line in others)
 
     def _check_url_and_headers(self, side: Side, card: AgentCard | None) -> list[Finding]:
         findings = []

@@ -79,7 +79,10 @@ def _check_listed(
         if _is_deleted(config.text("id"), configs):
             yield _survivor(config)
     is_whole_list = not request.text("pageToken") and not page.text("nextPageToken") and "" not in listed_ids
-    missing = [config_id for config_id, url in configs.items() if url and config_id not in listed_ids]
-    if missing and is_whole_list and not may_have_expired:
+    if not is_whole_list or may_have_expired:
+        return
+    if missing := [config_id for config_id, url in configs.items() if url and config_id not in listed_ids]:
+        for config_id in missing:
+            del configs[config_id]  # Its absence from later lists is the same mistake.
         message = f"An earlier call created {some(missing)}, which this list lacks. Return every active config."
         yield PUSH_CONFIG.at(page.at("configs"), message)
