@@ -41,9 +41,10 @@ def check_flags(context: CallContext) -> Iterator[RequestFault]:
     for use in _uses(context):
         if not context.card.card.provides(use.flag):
             error = errors.REFUSALS[use.flag]
+            answer = "refuse the call" if context.right_errors(error) == errors.ERRORS else f"return {error.name}"
             message = (
                 f'{use.subject} needs "{use.flag}": true in the capabilities of {context.card.name}. Without it the '
-                f"agent must return {error.name}."
+                f"agent must {answer}."
             )
             yield RequestFault(UNDECLARED_CAPABILITY.at(use.path, message), context.right_errors(error))
 

@@ -128,10 +128,10 @@ class TaskTracker:
             return  # A long stream is mostly chunks, each with the ids of the one before.
         self._previous_ids = (task_id, context_id)
         if differ(task_id, self._task_id):
-            message = f"This is about the task {quote(task_id)}, and the call is about {quote(self._task_id)}."
+            message = f"This is about the task {quote(task_id)}, which is not the call's. Write {quote(self._task_id)}."
             yield TASK_IDENTITY.at(result.at(result.task_id_key), message)
         elif differ(context_id, self._context_id):
-            message = f"This is in the context {quote(context_id)}, and the call is in {quote(self._context_id)}."
+            message = f"This is in the context {quote(context_id)}, not the call's. Write {quote(self._context_id)}."
             yield TASK_IDENTITY.at(result.at("contextId"), message)
         elif result.definition != "Message":
             yield from self._check_context(result, self._task_id or task_id)

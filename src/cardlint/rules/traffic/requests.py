@@ -122,8 +122,9 @@ def check_envelope(context: CallContext) -> Iterator[RequestFault]:
 
 
 def check_ranges(context: CallContext) -> Iterator[RequestFault]:
+    """0.3 states no ranges."""
     request = context.request
-    if request is None:
+    if request is None or context.call.is_old:
         return
     owner = request.member("configuration") if "configuration" in request.value else request
     if "historyLength" in owner.value and (whole_number(owner.value["historyLength"]) or 0) < 0:

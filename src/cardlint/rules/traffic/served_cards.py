@@ -48,7 +48,7 @@ class FetchedCards:
         if earlier != response.body.value:  # A client may fetch the same card before every call.
             settings = self._settings._replace(served_from=url, is_published=bool(public_host_of(url)))
             checked = _check_recorded_card(response.body, self._shapes, settings)
-            card = NamedCard(checked.card, f"the card from {mask(url)}") if checked.card else None
+            card = NamedCard(checked.card, mask(url)) if checked.card else None
             self._latest[url] = (response.body.value, card)
             yield from checked.findings
             if card:
