@@ -15,7 +15,7 @@ from cardlint.diff.requirements import Alternative
 from cardlint.diff.schemes import SchemeUse, compare_schemes
 from cardlint.diff.skills import match_skills, skill_id
 from cardlint.model.values import Json, Node
-from cardlint.model.wording import listed, quote, some
+from cardlint.model.wording import quote, some
 from cardlint.spec.clients import Client
 
 _KEY = "securityRequirements"
@@ -143,7 +143,7 @@ def _in_words(alternatives: list[dict[str, list[str]]]) -> str:
         words.append(" plus ".join(schemes) or "no credentials")
     if len(alternatives) > _MOST_ALTERNATIVES_SHOWN:
         words.append(f"one of {len(alternatives) - _MOST_ALTERNATIVES_SHOWN} more")
-    return listed(words)
+    return ", or ".join(words)
 
 
 def _excuse(owner: _Owner, refused: list[Alternative], comparison: Comparison) -> str:

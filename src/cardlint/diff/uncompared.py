@@ -13,9 +13,13 @@ from cardlint.rules.policy import NOT_COMPARED
 
 _GUARDED_AREAS = ("skills", "supportedInterfaces", "url", "capabilities", "securitySchemes", "securityRequirements")
 _WORDING = ("name", "description", "examples")
+_FILL_IT = "give its variable a value under [vars] in the config"
+_CALLERS_ADVICE = "Ask the agent's owner what the value is."
 
 
-def findings_for(uncompared: Iterable[Uncompared], comparison: Comparison) -> Iterator[Finding]:
+def findings_for(
+    uncompared: Iterable[Uncompared], comparison: Comparison, *, is_caller: bool = False
+) -> Iterator[Finding]:
     """One finding for each place in the new file, since one unknown object hides all the fields in it."""
     by_place: dict[Path, list[Field]] = {}
     for (field,) in uncompared:
@@ -24,17 +28,15 @@ def findings_for(uncompared: Iterable[Uncompared], comparison: Comparison) -> It
     for place, fields in by_place.items():
         hidden = [field for field in fields if _is_newly_hidden(field.old, field.new)]
         if guarded := [field for field in hidden if _is_guarded(field.new_path)]:
-            message = (
-                f"Part or all of {_names(guarded, comparison)} can no longer be read, so a break there would not be "
-                "seen. Write the value in this file, or give its variable a value under [vars] in the config."
-            )
-            yield NOT_COMPARED.at(place, message, level="warning")
+            names = _names(guarded, comparison)
+            problem = f"Part or all of {names} can no longer be read, so a break there would not be seen."
+            advice = _CALLERS_ADVICE if is_caller else f"Write the value in this file, or {_FILL_IT}."
+            yield NOT_COMPARED.at(place, f"{problem} {advice}", level="warning")
         else:
-            message = (
-                f"The change to {_names(fields, comparison)} involves a value that cannot be read, so it was not "
-                "compared. Check it yourself, or give its variable a value under [vars] in the config."
-            )
-            yield NOT_COMPARED.at(place, message)
+            names = _names(fields, comparison)
+            problem = f"The change to {names} involves a value that cannot be read, so it was not compared."
+            advice = _CALLERS_ADVICE if is_caller else f"Check it yourself, or {_FILL_IT}."
+            yield NOT_COMPARED.at(place, f"{problem} {advice}")
 
 
 def _existing_part(view: Json, path: Path) -> Path:

@@ -65,8 +65,9 @@ class Comparer:
         )
         changes = [_in_the_files(result, old, new) for result in results if isinstance(result, Change)]
         file = dependency.file if dependency and dependency.file else _file_of(new, old)
-        findings = list(findings_for([result for result in results if isinstance(result, Uncompared)], comparison))
-        findings += _stale_signatures(old, new, is_someone_elses=dependency is not None)
+        uncompared = [result for result in results if isinstance(result, Uncompared)]
+        findings = list(findings_for(uncompared, comparison, is_caller=policy.is_caller))
+        findings += _stale_signatures(old, new, is_someone_elses=policy.is_caller)
         return self._diagnostics(changes, policy, locator=locator, file=file), findings
 
     def added(self, new: Analysis, locator: Locator) -> list[Diagnostic]:
