@@ -34,9 +34,6 @@ CASSETTE_READER = "cardlint.readers.traffic.fixture:read_cassette"
 DATA_SUFFIXES = tuple(READERS)
 SUFFIXES = (*DATA_SUFFIXES, *source_marks.SUFFIXES)
 
-CARD_SEARCH_WORDS = CARD_WORDS
-"""Every JSON or YAML file that holds a card has one of these, unless it is a card by its name alone."""
-
 
 def is_candidate(name: str) -> bool:
     return name.lower().endswith(SUFFIXES)
@@ -61,4 +58,4 @@ def load_reader(reader: str) -> Callable[..., Reading]:
 
 def search_words(name: str) -> tuple[str, ...]:
     """Plain texts, one of which is in every file of this kind that holds a card."""
-    return source_marks.SEARCH_WORDS if is_source(name) else CARD_SEARCH_WORDS
+    return source_marks.SEARCH_WORDS if is_source(name) else CARD_WORDS

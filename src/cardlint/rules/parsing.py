@@ -27,7 +27,7 @@ _RULE_BY_KIND = {
 }
 
 
-def check_faults(errors: Iterable[ReadError]) -> list[Finding]:
+def findings_of_read_errors(errors: Iterable[ReadError]) -> list[Finding]:
     """A finding for each error that a reader met."""
     return [
         Finding(rule=_RULE_BY_KIND[error.kind], path=error.path, message=error.message, offset=error.offset)

@@ -13,7 +13,7 @@ from cardlint.readers.recognise import could_be_card
 from cardlint.rules import text
 from cardlint.rules.card import interfaces, security, skills, urls  # noqa: F401 (they add to CARD_CHECKS)
 from cardlint.rules.card.subjects import CARD_CHECKS, Subject
-from cardlint.rules.parsing import NOT_A_CARD, check_faults
+from cardlint.rules.parsing import NOT_A_CARD, findings_of_read_errors
 from cardlint.rules.settings import RuleSettings
 from cardlint.spec.card import Card
 from cardlint.spec.schema import SchemaError, pinned_schema
@@ -39,7 +39,7 @@ class CheckedCard(NamedTuple):
 
 
 def check_card_document(document: Document, settings: RuleSettings) -> CheckedCard:
-    read_errors = check_faults(document.errors) if document.errors else []
+    read_errors = findings_of_read_errors(document.errors) if document.errors else []
     if document.value is MISSING:
         return CheckedCard(card=None, findings=read_errors)
     json_text = document.syntax.text if isinstance(document.syntax, JsonSyntax) else None

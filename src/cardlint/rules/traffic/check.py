@@ -12,7 +12,7 @@ from cardlint.readers.traffic import signs
 from cardlint.readers.traffic.call import Call
 from cardlint.rules import text
 from cardlint.rules.card.check import distinct
-from cardlint.rules.parsing import check_faults
+from cardlint.rules.parsing import findings_of_read_errors
 from cardlint.rules.policy import NOT_CHECKED
 from cardlint.rules.runner import attempt
 from cardlint.rules.settings import CardChoices, NamedCard, RuleSettings
@@ -84,7 +84,7 @@ class _FixtureChecker:
         self._findings += secrets.check_remaining_bodies()
         read_errors = [error for error in document.errors if not self._is_explained(error)]
         return CheckedTraffic(
-            findings=check_faults(read_errors) + _each_said_once(distinct(self._findings)),
+            findings=findings_of_read_errors(read_errors) + _each_said_once(distinct(self._findings)),
             cards_used=self._chooser.cards_used,
             schema_errors=self._shapes.schema_errors,
             definition=self._shapes.first_definition,
