@@ -36,6 +36,7 @@ BY_NAME = st.one_of(
     ),
     st.sampled_from(["d", "k", "priv"]).map(lambda name: {"kty": "EC", name: CORE}),
     st.just({"kty": "RSA", "d": "AQAB" * 6, "qi": CORE}),
+    st.sampled_from(["apiKeys", "tokens", "password"]).map(lambda name: {name: ["test-key", CORE]}),
     st.just({"name": "Authorization", "value": CORE}),
 )
 CARDS = [full_card(), old_card({"authentication": {"schemes": ["OAuth2"]}})]
@@ -148,3 +149,19 @@ def test_a_patch_applies_only_if_nothing_in_it_is_masked(project, password):
     patch = project.run("migrate", CARD, "--dry-run").out
     applied = subprocess.run(["git", "apply", "-"], cwd=project.folder, input=patch.encode(), capture_output=True)
     assert (applied.returncode == 0, "***" in project.read()) == (password is None, False)
+
+
+def test_a_secret_from_the_configs_vars_is_in_no_output(project):
+    leaky = card({"supportedInterfaces/0/url": "http://tides.example.com/${API_TOKEN}/a2a"})
+    project.write({CARD: leaky, "old.txt": card(), ".cardlint.toml": f'[vars]\nAPI_TOKEN = "{PASSWORD}"'})
+    commands = [("show",), ("select", CARD, "--client", "JSONRPC@1.0")]
+    commands += [(*words, "--format", one) for words in (("check",), ("diff", "old.txt", CARD)) for one in FORMATS]
+    assert (project.found(), leaking(project, commands)) == (["interface-url /supportedInterfaces/0/url"], [])
+
+
+@pytest.mark.parametrize("comment", ["password: swordfish", f"log in with {PASSWORD}"])
+def test_a_secret_in_a_yaml_comment_is_in_no_diff(project, comment):
+    source = yaml.safe_dump(card()).replace("1.4.0", f"1.4.0 # {comment}")
+    project.write({"a.yaml": source, "b.yaml": source.replace("1.4.0", "1.5.0")})
+    out = project.run("diff", "a.yaml", "b.yaml", "--format", "markdown").out
+    assert ("1.5.0 #" in out, comment.split()[-1] in out) == (True, False)

@@ -19,12 +19,14 @@ _SHORTEST_RANDOM_WORD = 12
 _FEW_SECRETS = 200  # Searching a text for this many, one by one, costs as much as looking at each of its positions.
 
 _USER_IN_URL = r"""://([^\s/?#"\\]{1,1024})@"""
+_RANDOM_WORD = r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]++[0-9])([A-Za-z0-9]{12,}+)"
+_COMMENT = r"(?<!\S)# [^\n]*+"
 _MORE_PATTERNS = {
     "data": (),
     # Nothing says which values of text that does not parse are credentials, so every long random word is hidden.
     "unparsed": (r"(?<![\w+/=-])(?=[A-Za-z_+/=-]*+[0-9])([\w+/=-]{20,}+)",),
     "code": (
-        r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]++[0-9])([A-Za-z0-9]{12,}+)",
+        _RANDOM_WORD,
         # A string that is assigned or passed to something named like a credential, or is the default for one.
         r"""(?i)(?:key|token|secret|passw(?:or)?d|pwd|credentials?|auth(?:orization)?)(?:["'`][\])]?)?"""
         r"""(?:: ?\w+)? ?(?::?=|[:(,]|\|\||\?\?|or) ?(?:default=)?[rbf@$]?["'`]([^"'`\n]{6,}+)""",
@@ -102,6 +104,9 @@ def mask(text: str, *, ranges: Iterable[Range] = (), syntax: Literal["data", "un
     patterns = (*_MORE_PATTERNS[syntax], _USER_IN_URL) if "@" in text else _MORE_PATTERNS[syntax]
     for pattern in patterns:
         hidden += [match.span(1) for match in re.finditer(pattern, text)]
+    if "# " in text:  # No rule reads a comment, so none can say that it holds a secret.
+        for comment in re.finditer(_COMMENT, text):
+            hidden += [word.span() for word in re.compile(_RANDOM_WORD).finditer(text, *comment.span())]
     if known:
         hidden += known.ranges_in(text)
     if not hidden:
@@ -142,5 +147,7 @@ def _masked_object(members: dict[str, Json], credential_name: str) -> dict[str, 
         if key in private or (is_named and is_text_or_number):
             copy[mask(str(key))] = STARS
         else:
-            copy[mask(str(key))] = masked(member, credential_name=name if is_named else credential_name)
+            copy[mask(str(key))] = masked(
+                member, credential_name=name if is_named or secrets.names_credentials(name) else credential_name
+            )
     return copy

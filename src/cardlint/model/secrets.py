@@ -70,15 +70,16 @@ _SHAPE_WORDS = [word for shape in _SHAPES for word in shape.words]
 _ANY_SHAPE = AnyWord(_SHAPE_WORDS)
 _ANY_NAME = AnyWord(_NAME_ENDS)
 
-WORDS_IN_JSON = (*_SHAPE_WORDS, *(f'{end}"' for end in _NAME_ENDS))
+WORDS_IN_JSON = (*_SHAPE_WORDS, *(f'{end}"' for end in _NAME_ENDS), 'keys"', 'tokens"', 'secrets"', 'passwords"')
 """JSON source that holds a secret has one of these, in lower case."""
 
 # What follows a credential's name in JSON, in JSON inside a string, or in a HAR's pair of name and value. The value
 # ends at a quote with as many backslashes before it as its opening quote has.
 _QUOTED_VALUE = (
-    r"""\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+(?P<list>\[)?\s*+(?P<opening>\\*+["'])"""
+    r"""\\*+["']\s*+(?:,\s*+"value"\s*+)?:\s*+(?P<opening>\\*+["'])"""
     r"""(?P<value>(?:[^"'\\\n]++|(?!(?<!\\)(?P=opening))[^\n])++)"""
 )
+_LIST = r"""s?\\*+["']\s*+:\s*+\[(?P<list>[^\]]{0,4096}+)"""  # A header's values in a cassette, or "apiKeys".
 _REST_OF_LINE = r"[ \t]*+[:=][ \t]*+(?:\r?\n[ \t]*+- )?(?=\S)"  # As YAML and .http files write a value.
 
 _PLACEHOLDER = r"\{\{|\$\{|^\$[A-Z_]+$|^<.*>$|^\{\w+\}$|\.\.\.|…|\*\*\*|(?i:x{4})|^__\w+__$"
@@ -115,6 +116,11 @@ def names_a_credential(name: str, header: bool = False) -> bool:
     if not name.endswith((*_NAME_ENDS, "auth")) or re.sub(r"[_-]", "", name).endswith(_HARMLESS_NAMES):
         return False
     return re.search(rf"(?:{_NAMES}|-key|-auth)$" if header else rf"(?:{_NAMES})$", name) is not None
+
+
+def names_credentials(name: str) -> bool:
+    """As `names_a_credential`, for a name that may be a plural, such as "apiKeys"."""
+    return names_a_credential(name) or names_a_credential(name.removesuffix("s"))
 
 
 def name_of_member(owner: Json, key: str) -> str:
@@ -197,16 +203,19 @@ def _named_values(lowered: str) -> Iterator[tuple[int, int]]:
     for end in _NAME_ENDS:
         if end not in lowered:
             continue
-        for match in re.finditer(f"{end}(?:{_QUOTED_VALUE}|{_REST_OF_LINE})", lowered):
+        for match in re.finditer(f"{end}(?:{_QUOTED_VALUE}|{_LIST}|{_REST_OF_LINE})", lowered):
             before = lowered[max(match.start() - 64, 0) : match.start()]
             start_of_name = re.split(r"[^\w-]", before)[-1]
             if not names_a_credential(start_of_name + end, header=True):
                 continue
             if match["value"]:
-                # A list holds a header's values in a cassette, and the scopes of a scheme in a card.
-                if not match["list"] or is_credential(end, match["value"]) or " " in match["value"]:
-                    yield match.span("value")
-            elif re.search(r"(?:\A|\n)[ \t@-]*+\Z", before.removesuffix(start_of_name)):
+                yield match.span("value")
+            elif match["list"] is not None:
+                # The scopes of a scheme that is named like a credential are such a list too, and must stay readable.
+                for item in re.compile(r"""(["'])(.+?)\\*\1""").finditer(lowered, *match.span("list")):
+                    if " " in item[2] or is_credential(end, item[2]):
+                        yield item.span(2)
+            elif re.search(r"(?:\A|\n|#)[ \t@-]*+\Z", before.removesuffix(start_of_name)):
                 line_end = lowered.find("\n", match.end())
                 yield match.end(), len(lowered) if line_end < 0 else line_end
 

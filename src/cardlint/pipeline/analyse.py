@@ -9,6 +9,7 @@ from cardlint.config.settings import Settings
 from cardlint.model.findings import Finding
 from cardlint.model.guard import known_items, peek
 from cardlint.model.masking import hiding
+from cardlint.model.secrets import names_a_credential
 from cardlint.model.values import Json, Path, UsageError
 from cardlint.pipeline.collect import OLD_ADDRESS, WELL_KNOWN, Entry
 from cardlint.rules.card.check import check_card_document
@@ -35,10 +36,12 @@ class Analysis(NamedTuple):
     """The document as a card, if it is one that can be read."""
     schema_errors: Sequence[SchemaError] = ()
     traffic: "CheckedTraffic | None" = None
+    secret_variables: Sequence[str] = ()
+    """The values of the config's [vars] that are named like credentials. They may have been filled in anywhere."""
 
     @property
     def secrets(self) -> list[str]:
-        return [finding.secret for finding in self.findings if finding.secret]
+        return [*self.secret_variables, *(finding.secret for finding in self.findings if finding.secret)]
 
     @property
     def is_signed(self) -> bool:
@@ -97,6 +100,11 @@ class Analyser:
         self._settings = settings
         self._given_cards = given_cards
         self._is_base = is_base
+        self._secret_variables = [
+            value
+            for name, value in settings.reading.variables.items()
+            if names_a_credential(name.replace("_", "-"), header=True)
+        ]
         self.shared = shared or load_rule_settings(settings, tree)
 
     @cached_property
@@ -107,11 +115,13 @@ class Analyser:
 
     def analyse(self, entry: Entry) -> Analysis:
         analysis = self._run_rules(entry)
+        if self._secret_variables:
+            analysis = analysis._replace(secret_variables=self._secret_variables)
         if not analysis.findings or not analysis.secrets:
             return analysis
         # Another rule may have quoted a secret before it was known for one, so its message is made again.
         with hiding(analysis.secrets):
-            return self._run_rules(entry)
+            return self._run_rules(entry)._replace(secret_variables=self._secret_variables)
 
     def _run_rules(self, entry: Entry) -> Analysis:
         if entry.is_card:

@@ -96,16 +96,25 @@ def check_strings(root: Node, is_card: bool) -> Iterator[Finding]:
         if len(key) >= _SHORTEST_TOKEN and (found := secrets.find_secrets(key)):
             yield secret(path, f"{found[0].kind} as its key", found[0].text)
         if len(text) >= _SHORTEST_CREDENTIAL:
-            name = (
-                secrets.name_of_member(value_at(root.value, path[len(root.path) : -1]), key) if key == "value" else key
-            )
-            describes_a_scope = path[-2:-1] == ("scopes",)
-            is_credential = not describes_a_scope and secrets.names_a_credential(name)
-            yield from check_named_value(name, Node(text, path), is_credential)
+            name = _credential_name(root, path[len(root.path) :], text)
+            yield from check_named_value(name, Node(text, path), is_credential=bool(name))
         yield from _check_characters(f"{key} {text}", path, is_card=is_card)
         if is_card and (order := _order_in(text.lower())):
             message = f"{quote(order)} is an order to the model that reads this card. Say what the agent does instead."
             yield MODEL_INSTRUCTION.at(path, message)
+
+
+def _credential_name(root: Node, steps: Path, text: str) -> str:
+    """The name that a string stands under, if that is a credential's. Scopes and their descriptions are none."""
+    if not steps or steps[-2:-1] == ("scopes",):
+        return ""
+    *parents, last = steps
+    if isinstance(last, str):
+        name = secrets.name_of_member(value_at(root.value, tuple(parents)), last) if last == "value" else last
+        return name if secrets.names_a_credential(name) else ""
+    # A list under such a name often holds something else, so only an item with a long unbroken word counts.
+    name = str(parents[-1]) if parents and "security" not in parents else ""
+    return name if secrets.names_credentials(name) and re.search(r"[A-Za-z0-9]{16}", text) else ""
 
 
 def _known_text(value: Json) -> str:
