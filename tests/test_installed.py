@@ -10,7 +10,7 @@ import pytest
 import yaml
 from joserfc import jwk
 
-from kit import CARD, GONE, ROOT, SMALLER, Project, card, position, rpc, skill, text
+from kit import CARD, GONE, ROOT, SMALLER, Project, card, old_card, position, rpc, skill, text
 from source_samples import CURRENT
 from workflow import Remote, run_step
 
@@ -175,6 +175,33 @@ def test_an_install_outside_the_checkout_checks_a_card(project, release, tmp_pat
     pip("--python", tmp_path / "venv/bin/python", "install", "--no-compile", wanted)
     outcome = shell(project.write({CARD: BROKEN}), tmp_path / "venv/bin/cardlint", "check")
     assert (outcome.returncode, "error unknown-key" in outcome.stdout) == (1, True)
+
+
+def test_init_takes_a_repository_from_nothing_to_guarded(project, release, tmp_path, monkeypatch):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    pip("--python", tmp_path / "venv/bin/python", "install", "--no-compile", f"git+{release.folder.as_uri()}")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(release.folder.parent / "PRE_COMMIT_HOME"))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    faulty = old_card({"skills/0/tags": GONE})
+    in_code = card({"name": "Moon", "colour": 1})
+    project.commit({CARD: faulty, "agent.py": in_python(in_code)})
+
+    for words in [(tmp_path / "venv/bin/cardlint", "init"), (tool("pre-commit"), "install")]:
+        outcome = shell(project, *words)
+        assert outcome.returncode == 0, outcome.stdout
+    revision = release.git("rev-parse", "HEAD")
+    (source,) = yaml.safe_load(project.read(".pre-commit-config.yaml"))["repos"]
+    assert source == {"repo": release.folder.as_uri(), "rev": revision, "hooks": [{"id": "cardlint"}]}
+    assert f"git+{release.folder.as_uri()}@{revision}" in project.read(".github/workflows/cardlint.yml")
+
+    assert commit(project, {}) is None
+    wording = {"description": "Tide times for a harbour."}
+    assert commit(project, {CARD: faulty | wording, "agent.py": in_python(in_code | wording)}) is None
+    assert "capability-removed" in commit(project, {CARD: faulty | {"capabilities": {}}})
+    assert "skill-removed" in commit(
+        project, {CARD: faulty, "agent.py": in_python(in_code | {"skills": [skill("high")]})}
+    )
+    assert "unknown-key" in commit(project, {"agent.py": in_python(in_code | {"size": 1})})
 
 
 @pytest.mark.parametrize(
