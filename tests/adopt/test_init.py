@@ -36,6 +36,7 @@ def test_a_clean_repository_gets_the_hook_and_the_workflow_and_no_config(project
     "existing",
     [
         "",
+        "repos: &all\n  - repo: meta\n    hooks: [{id: identity}]\n",
         "# Nothing yet.",
         "repos:\n",
         "repos: []\nfail_fast: true\n",
@@ -56,10 +57,20 @@ def test_the_hook_is_added_and_every_other_byte_is_kept(project, existing):
     assert "\r" not in existing or result.count("\n") == result.count("\r\n")
 
 
-@pytest.mark.parametrize("existing", ["repos: {a: 1}", "repos: [", "repos: []".encode("utf-16")])
-def test_a_hook_config_that_cannot_be_edited_stops_everything(project, existing):
+@pytest.mark.parametrize(
+    ("existing", "cause"),
+    [
+        ("repos: {a: 1}", "not a plain list"),
+        ("repos:\n\t- repo: meta\n", "not valid YAML at line 2"),
+        ("since: 2027-13-45\nrepos: []\n", "not valid YAML"),
+        ("loop: &a [*a]\nrepos: []\n", "cannot be added"),
+        ("repos: []".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_hook_config_that_cannot_be_edited_stops_everything(project, existing, cause):
     project.commit({CARD: old_card(), HOOKS: existing})
-    assert (project.run(*INIT).code, changed_files(project)) == (2, [])
+    outcome = project.run(*INIT)
+    assert (outcome.code, cause in outcome.err, changed_files(project)) == (2, True, [])
 
 
 def test_a_dry_run_and_a_second_run_change_nothing(project):

@@ -43,11 +43,22 @@ def load(text: str) -> Object | None:
     """None when the text is not a config that pre-commit could read."""
     try:
         config = yaml.safe_load(text)
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, RecursionError, ValueError):  # ValueError is for a date that no calendar has.
         return None
     if config is None:
         return {}
     return config if isinstance(config, dict) and isinstance(config.get("repos"), list | None) else None
+
+
+def obstacle(text: str) -> str:
+    """Why the hook cannot be added to this text, as a clause. PyYAML's own message would quote the file."""
+    try:
+        yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        return f"it is not valid YAML at line {error.problem_mark.line + 1 if error.problem_mark else 1}"
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return "it is not valid YAML"
+    return "its `repos` is not a plain list"
 
 
 def has_hook(config: Object) -> bool:
@@ -76,7 +87,10 @@ def with_hook(text: str, entry: str) -> str | None:
     offset, insertion = _insertion(text, entry=entry, added=added)
     result = text[:offset] + insertion.replace("\n", newline) + text[offset:]
     expected = {**config, "repos": [*(config.get("repos") or ()), added]}
-    return result if load(result) == expected else None
+    try:
+        return result if load(result) == expected else None
+    except RecursionError:  # An alias stands inside its own anchor.
+        return None
 
 
 def _insertion(text: str, *, entry: str, added: Json) -> tuple[int, str]:
@@ -95,7 +109,13 @@ def _insertion(text: str, *, entry: str, added: Json) -> tuple[int, str]:
     lines = text[: repos.end_mark.index].splitlines(keepends=True)
     while not lines[-1].strip() or lines[-1].startswith("#"):
         lines.pop()
-    return _at_line_start(text, len("".join(lines)), textwrap.indent(entry, " " * repos.start_mark.column))
+    # The sequence's own mark is that of its anchor or tag, if it has one.
+    dash = next(token for token in yaml.scan(text) if _is_dash_after(token, repos.start_mark.index))
+    return _at_line_start(text, len("".join(lines)), textwrap.indent(entry, " " * dash.start_mark.column))
+
+
+def _is_dash_after(token: yaml.Token, offset: int) -> bool:
+    return isinstance(token, yaml.BlockEntryToken) and token.start_mark.index >= offset
 
 
 def _next_line(text: str, offset: int) -> int:

@@ -84,7 +84,7 @@ class Planner:
         new_text = hook_config.with_hook(text, entry)
         if new_text is None:
             raise UsageError(
-                f"The hook cannot be added to {hook_config.FILE}, because its `repos` is not a plain list. Check it "
+                f"The hook cannot be added to {hook_config.FILE}, because {hook_config.obstacle(text)}. Check it "
                 "with `pre-commit validate-config`, or add the hook by hand. No file was changed."
             )
         purpose = "The hook." if self._origin else "The hook. It runs the cardlint that is on your PATH."
