@@ -156,3 +156,51 @@ def test_only_new_does_not_hide_a_new_bad_value_at_an_old_path(project):
     edit = card({"capabilities/pushNotifications": "yes", "defaultInputModes/+": "prose"})
     expected = ["media-type /defaultInputModes/1", "wrong-type /capabilities/pushNotifications"]
     assert project.write({CARD: edit}).found(*BASE, "--only-new") == expected
+
+
+@pytest.mark.parametrize(("content", "rule"), [("{", "invalid-json"), ("{}", "not-a-card"), ("[]", "not-a-card")])
+def test_a_card_cannot_be_excluded_and_destroyed_in_one_commit(project, run_on, content, rule):
+    project.commit({CARD: card()})
+    assert f"{CARD} error {rule}" in run_on({CARD: content, CONFIG: EXCLUDE})
+
+
+def test_a_pin_in_an_excluded_folder_is_still_compared(project, run_on):
+    project.commit({f"vendor/{CARD}": card(), CONFIG: 'exclude = ["vendor/"]\n' + PIN.replace(CARD, f"vendor/{CARD}")})
+    assert run_on({f"vendor/{CARD}": SMALLER}) == [f"vendor/{CARD} error skill-removed"]
+
+
+@pytest.mark.parametrize(
+    ("target", "old", "new"), [("../current", "v1/card.in", "v2/card.in"), ("../current/card.in", "v1", "v2")]
+)
+def test_a_link_is_compared_when_another_link_on_its_way_changes(project, run_on, target, old, new):
+    link(project, SERVED, target)
+    link(project, "current", old)
+    project.commit({"v1/card.in": card(), "v2/card.in": SMALLER})
+    (project.folder / "current").unlink()
+    link(project, "current", new)
+    assert run_on({}) == [f"{SERVED} error skill-removed"]
+
+
+def test_a_config_behind_a_link_cannot_hide_a_card(project, run_on):
+    link(project, CONFIG, "shared.toml")
+    project.commit({CARD: card(), "shared.toml": ""})
+    found = run_on({CARD: SMALLER, "shared.toml": EXCLUDE})
+    assert found == [f"{CARD} note no-longer-guarded", f"{CARD} error skill-removed"]
+
+
+TEMPLATE = card({f"{FIRST}/url": "${ORIGIN}/a2a"})
+
+
+def origin(value):
+    return f'[vars]\nORIGIN = "{value}"'
+
+
+@pytest.mark.parametrize("edit", [{CONFIG: origin("https://tides.example.com")}, {CARD: card(), CONFIG: ""}])
+def test_the_base_is_filled_from_its_own_variables(project, run_on, edit):
+    project.commit({CARD: TEMPLATE, CONFIG: origin("https://old.example.com")})
+    assert run_on(edit) == [f"{CARD} error interface-url-changed"]
+
+
+def test_a_new_variable_is_no_change(project, run_on):
+    project.commit({CARD: TEMPLATE})
+    assert run_on({CONFIG: origin("https://tides.example.com")}) == []

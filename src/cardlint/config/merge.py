@@ -25,6 +25,7 @@ from cardlint.spec.clients import Client, parse_binding_version, parse_need
 
 def merge(table: Object, options: Options, *, config_path: str | None, folder: str) -> Settings:
     clients = {name: _client(name, entry) for name, entry in table.get("clients", {}).items()}
+    dependencies = _dependencies(table.get("depends", ()), clients=clients, folder=folder)
     return Settings(
         options=options,
         config_path=config_path,
@@ -34,6 +35,7 @@ def merge(table: Object, options: Options, *, config_path: str | None, folder: s
         reading=ReadSettings(
             folder=folder,
             exclude=_globs(table.get("exclude"), folder),
+            pins=frozenset(dependencies),
             reads_source=table.get("source", True),
             source_by_path=_by_path(table, "source", folder),
             variables=table.get("vars", {}),
@@ -53,7 +55,7 @@ def merge(table: Object, options: Options, *, config_path: str | None, folder: s
                 for entry in table.get("accept", ())
             ],
         ),
-        dependencies=_dependencies(table.get("depends", ()), clients=clients, folder=folder),
+        dependencies=dependencies,
     )
 
 

@@ -74,5 +74,22 @@ def repository_root(folder: str) -> str | None:
     return top if os.path.lexists(os.path.join(top, ".git")) else None
 
 
+def route_to(path: str) -> set[str]:
+    """A path, and each folder, link and file that is passed to open it. A change to any of them can change it."""
+    route = {path}
+    pending = [path]
+    while pending:
+        current = pending.pop()
+        parent, name = os.path.split(current)
+        steps = [parent] if name else []
+        if os.path.islink(current):
+            real_parent = os.path.realpath(parent)
+            target = os.path.normpath(os.path.join(real_parent, os.readlink(current)))
+            steps += [os.path.join(real_parent, name), target]
+        pending += [step for step in steps if step not in route]
+        route.update(steps)
+    return route | {os.path.realpath(path)}
+
+
 def is_within(path: str, file_or_folder: str) -> bool:
     return path == file_or_folder or path.startswith(os.path.join(file_or_folder, ""))

@@ -1,7 +1,7 @@
 """The config file and the command's options, merged once. Each stage of the pipeline gets only its own part."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -52,6 +52,8 @@ class ReadSettings(NamedTuple):
 
     folder: str = ""
     exclude: Globs | None = None
+    pins: Collection[str] = ()
+    """The config names each of these, so they are read even in an excluded folder such as vendor/."""
     reads_source: bool = True
     source_by_path: PathSetting = PathSetting()
     variables: Mapping[str, str] = MappingProxyType({})
@@ -59,7 +61,7 @@ class ReadSettings(NamedTuple):
     def reason_to_skip(self, path: str) -> str | None:
         if not is_candidate(path):
             return "not a file type that is read"
-        if self.exclude and path in self.exclude:
+        if self.exclude and path in self.exclude and path not in self.pins:
             return "excluded in the config"
         if not is_source(path):
             return None

@@ -1,10 +1,9 @@
 """The files that changed since the base, and which of them a run answers for."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cardlint.config.paths import is_within
+from cardlint.config.paths import is_within, route_to
 from cardlint.config.settings import Settings
 from cardlint.pipeline.request import History
 from cardlint.readers.recognise import has_card_name
@@ -22,6 +21,11 @@ class ChangedFiles(NamedTuple):
     scope: Sequence[str]
     settings: Settings
     previous_settings: Settings
+
+    @property
+    def previous_variables(self) -> Mapping[str, str]:
+        """What fills the base's placeholders. A variable that is new fills both sides, so adding one is no change."""
+        return {**self.settings.reading.variables, **self.previous_settings.reading.variables}
 
     def status(self, path: str) -> str:
         return self.changes[path].status if path in self.changes else "unchanged"
@@ -57,7 +61,7 @@ def find_changed_files(
     links = []
     if touched:
         tracked = base.repository.tracked_links()
-        links = [link for link in tracked if link not in changes and os.path.realpath(link) in touched]
+        links = [link for link in tracked if link not in changes and not touched.isdisjoint(route_to(link))]
     changes |= {link: FileChange(status="modified", was_link=True) for link in links}
     return ChangedFiles(
         base=base, changes=changes, links=links, scope=history.scope, settings=settings, previous_settings=previous

@@ -1,9 +1,11 @@
 """Tells whether a commit changes the config, and says what the new one hides or accepts."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardlint.config.load import SHARED_FILE, config_candidates, load_settings, settings_without_config
+from cardlint.config.paths import route_to
 from cardlint.config.settings import Options, Settings
 from cardlint.model.findings import LEVELS
 from cardlint.model.values import Json, Object, UsageError
@@ -26,8 +28,8 @@ def find_config_change(settings: Settings, base: Base) -> ConfigChange:
 
 
 def _change_since(base: Base, settings: Settings) -> ConfigChange:
-    touched = [path for path in config_candidates(settings.options) if path in base.changed]
-    has_changed = any(path in base.changed for path in settings.own_files if not path.endswith(SHARED_FILE))
+    touched = [path for path in config_candidates(settings.options) if _is_touched(path, base)]
+    has_changed = any(_is_touched(path, base) for path in settings.own_files if not path.endswith(SHARED_FILE))
     if settings.config_path not in touched and not _may_have_been_config(base, touched):
         return ConfigChange(previous=settings, has_changed=has_changed)
     try:
@@ -37,6 +39,11 @@ def _change_since(base: Base, settings: Settings) -> ConfigChange:
         previous = settings_without_config(Options())
     is_same = previous.table == settings.table and (previous.folder == settings.folder or not settings.table)
     return ConfigChange(previous=previous, has_changed=has_changed or not is_same)
+
+
+def _is_touched(path: str, base: Base) -> bool:
+    """Whether the file changed, or a link that leads to it."""
+    return path in base.changed or (os.path.exists(path) and any(step in base.changed for step in route_to(path)))
 
 
 def _may_have_been_config(base: Base, touched: Sequence[str]) -> bool:

@@ -47,7 +47,7 @@ def link_history(tree: Tree, asked: Files, changed: ChangedFiles, *, lost: Seque
 
 def _read_previous(changed: ChangedFiles, paths: Sequence[str]) -> dict[str, CollectedFile]:
     existed = [path for path in dict.fromkeys(paths) if changed.status(path) != "added"]
-    options = ReadOptions(variables=changed.settings.reading.variables)
+    options = ReadOptions(variables=changed.previous_variables)
     return {file.path: file for file in read_files(changed.base.read_each(existed), options)}
 
 

@@ -18,10 +18,11 @@ from cardlint.rules.policy import NOT_COMPARED
 
 
 def is_unchanged(old: Document, new: Document) -> bool:
-    """An edit to the code around a card is no edit of the card."""
-    if old.syntax.text == new.syntax.text and old.anchor == new.anchor:
-        return True
-    if old.value is MISSING or new.value is MISSING or not (old.syntax.is_code and new.syntax.is_code):
+    """An edit to the code around a card is no edit of the card. An edit to a variable that fills it is one."""
+    is_same_text = old.syntax.text == new.syntax.text and old.anchor == new.anchor
+    if old.value is MISSING or new.value is MISSING or new.kind != "card":
+        return is_same_text
+    if not is_same_text and not (old.syntax.is_code and new.syntax.is_code):
         return False
     return set(old.unknown) == set(new.unknown) and same(as_plain_json(old.value), as_plain_json(new.value))
 

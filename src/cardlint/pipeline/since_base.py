@@ -27,9 +27,10 @@ class SinceBase:
         self._history = history
         self._changed = changed
         self._reviewer = Reviewer(stages.settings, stages.reporter)
+        old_reading = stages.settings.reading._replace(variables=changed.previous_variables)
         self._old_analyser = Analyser(
             history.base.tree,
-            stages.settings,
+            stages.settings._replace(reading=old_reading),
             shared=stages.analyser.shared._replace(wants_schema_errors=False),
             is_base=True,
         )
@@ -66,10 +67,12 @@ class SinceBase:
         is_new_pin = was_own and path in self._settings.dependencies
         if previous and (is_excluded or is_new_pin):
             remarks.append(_no_longer_guarded(is_pin=is_new_pin))
+        # An excluded card's faults are hidden, but not one that keeps it from being compared.
+        stops_comparison = old is not None and old.card is not None and new.card is None
         return self._reviewer.review(
             old,
             new,
-            own_findings=Verdict([]) if is_excluded else None,
+            own_findings=Verdict([]) if is_excluded and not stops_comparison else None,
             remarks=remarks,
             dependency=None if is_new_pin else self._settings.dependencies.get(path),
             folds_unchanged_code=self._history.folds_unchanged_code,

@@ -98,7 +98,8 @@ class Repository:
 
     def tracked_links(self) -> list[str]:
         """The symbolic links in the index that are named like a JSON or YAML file."""
-        entries = self.fields("ls-files", "-z", "--stage", "--", "*.json", "*.yaml", "*.yml")
+        pathspecs = [f":(icase)*{suffix}" for suffix in (".json", ".yaml", ".yml")]
+        entries = self.fields("ls-files", "-z", "--stage", "--", *pathspecs)
         return [self.path(entry.partition("\t")[2]) for entry in entries if entry.startswith("120000 ")]
 
     def left_out_of_checkout(self) -> list[str]:
