@@ -11,19 +11,33 @@ from cardlint.model.values import MISSING, Json, Path, value_at
 
 _IDENTIFYING_KEYS = ("id", "uri", "protocolBinding", "messageId")
 _RULES_ABOUT_KEYS = ("camel-case", "unknown-key", "ignored-key", "legacy-card", "legacy-key", "dual-version-card")
+_INTERFACE_LISTS = ("supportedinterfaces", "additionalinterfaces")
+_RENAMED_IN_1_0 = {"security": "securityrequirements", "in": "location"}
+_WRAPPERS_IN_1_0 = ("schemes", "list")
 
 
 def fingerprint(finding: Finding, document: Document) -> str:
     """The rule, the item that it is about, and the value that it judged. A new bad value is a new finding."""
+    place = "/".join(_stable_steps(document.value, finding.path))
+    return f"{finding.rule.id}:{_digest(place)}:{_digest(_judged(finding, document))}"
+
+
+def lasting_identity(finding: Finding, document: Document) -> tuple[str, ...]:
+    """Like the fingerprint, but the same after `--fix` has respelt the keys above it, or `migrate` has moved it."""
+    steps = [step.replace("_", "").lower() for step in _stable_steps(document.value, finding.path)]
+    if steps[2:] == ["url"] and steps[0] in _INTERFACE_LISTS:
+        steps = ["url"]
+    kept = [step for step in steps if step not in _WRAPPERS_IN_1_0 and not step.endswith("securityscheme")]
+    return finding.rule.id, _judged(finding, document), *(_RENAMED_IN_1_0.get(step, step) for step in kept)
+
+
+def _judged(finding: Finding, document: Document) -> str:
     if finding.offset is not None and finding.rule.id != "duplicate-key":
         # Text that does not parse hides everything else, so it is the same fault only while the file is untouched.
-        judged = document.syntax.text.replace("\r\n", "\n")
-    elif finding.rule.id in _RULES_ABOUT_KEYS:
-        judged = ""
-    else:
-        judged = _scalar_text(value_at(document.value, finding.path))
-    place = "/".join(_stable_steps(document.value, finding.path))
-    return f"{finding.rule.id}:{_digest(place)}:{_digest(judged)}"
+        return document.syntax.text.replace("\r\n", "\n")
+    if finding.rule.id in _RULES_ABOUT_KEYS:
+        return ""
+    return _scalar_text(value_at(document.value, finding.path))
 
 
 def _digest(text: str) -> str:

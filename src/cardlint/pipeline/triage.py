@@ -1,6 +1,5 @@
 """Decides which findings count, and at which level: the config's levels, ignores and expectations, and only-new."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from cardlint.config.settings import FindingPolicy, Selector
@@ -8,7 +7,7 @@ from cardlint.model.document import Document
 from cardlint.model.findings import Finding
 from cardlint.model.values import pointer
 from cardlint.model.wording import quote
-from cardlint.pipeline.fingerprint import fingerprint
+from cardlint.pipeline.fingerprint import fingerprint, lasting_identity
 from cardlint.rules.policy import UNMET_EXPECTATION
 
 _ANY_STEP = "*"
@@ -70,13 +69,16 @@ class Triage:
 def only_new(
     findings: Iterable[Finding], document: Document, *, old_findings: Iterable[Finding], old_document: Document
 ) -> list[Finding]:
-    """Drops each finding that the previous version had too."""
-    known = Counter(fingerprint(finding, old_document) for finding in old_findings)
+    """Drops each finding that the previous version had too, even if following our advice has moved it."""
+    unmatched: dict[str, list[Finding]] = {}
+    for finding in old_findings:
+        unmatched.setdefault(fingerprint(finding, old_document), []).append(finding)
     new = []
     for finding in findings:
-        key = fingerprint(finding, document)
-        if known[key]:
-            known[key] -= 1
+        if twins := unmatched.get(fingerprint(finding, document)):
+            twins.pop()
         else:
             new.append(finding)
-    return new
+    # One old finding may stand for several: `migrate --to both` makes two interfaces of one URL.
+    moved = {lasting_identity(finding, old_document) for twins in unmatched.values() for finding in twins}
+    return [finding for finding in new if not moved or lasting_identity(finding, document) not in moved]

@@ -1,0 +1,44 @@
+"""Under only-new, following our own advice blocks no commit, and a new fault still does."""
+
+import pytest
+
+from history import BASE, CONFIG
+from kit import CARD, FIRST, GONE, card, entry, old_card
+
+HTTP = "http://tides.example.com/a2a"
+FLOW = {"tokenUrl": "http://id.example.com/token", "scopes": {"read": "Read"}}
+FAULTY_0_3 = old_card(
+    {
+        "url": HTTP,
+        "securitySchemes": {"login": {"type": "oauth2", "flows": {"clientCredentials": FLOW}}},
+        "security": [{"login": ["write"]}, {"nobody": []}],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (FAULTY_0_3, ("migrate", CARD)),
+        (FAULTY_0_3, ("migrate", CARD, "--to", "both")),
+        (card({FIRST: entry("jsonrpc", url=HTTP, colour=1)}), ("check", "--fix")),
+        (card({"supportedInterfaces": GONE, "supported_interfaces": [entry(url=HTTP, colour=1)]}), ("check", "--fix")),
+    ],
+)
+def test_an_old_fault_stays_old_when_our_advice_moves_it(project, content, advice):
+    project.commit({CARD: content, CONFIG: "only-new = true"})
+    project.run(*advice)
+    assert project.git("status", "--porcelain") == f"M {CARD}"
+    assert project.found() != []
+    assert project.found(*BASE) == []
+
+
+def test_a_copy_of_a_fault_that_is_still_there_is_new(project):
+    project.commit({CARD: card({f"{FIRST}/url": HTTP}), CONFIG: "only-new = true"})
+    project.write({CARD: card({f"{FIRST}/url": HTTP, "supportedInterfaces/+": entry("HTTP+JSON", url=HTTP)})})
+    assert project.found(*BASE) == ["interface-url /supportedInterfaces/1/url"]
+
+
+def test_a_fault_that_moves_to_another_skill_is_new(project):
+    project.commit({CARD: card({"skills/0/tags": GONE}), CONFIG: "only-new = true"})
+    assert project.write({CARD: card({"skills/1/tags": GONE})}).found(*BASE) == ["missing-field /skills/1/tags"]
