@@ -220,8 +220,8 @@ def test_a_gap_that_the_file_fills_on_a_copy_is_unknown(language, fields, after)
 
 def test_a_key_that_is_set_on_something_else_changes_nothing():
     after = 'other = AgentCard()\nother.description = 1\nparam.version = param.url = param.icon_url = "2"'
-    card = only_card("py", program("py", 'version="1", supported_interfaces=param', after=after)).value
-    assert outline(card) == {"name": "Tides", "version": "1", "supportedInterfaces": "?"}
+    card = only_card("py", program("py", 'version="1", supported_interfaces=param, skills=param', after=after)).value
+    assert outline(card) == {"name": "Tides", "version": "1", "supportedInterfaces": "?", "skills": "?"}
 
 
 def test_a_field_under_a_preprocessor_condition_is_not_missing():

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from cardlint.model.wording import fold
 from cardlint.readers.source import recognise
 from cardlint.readers.source.library import CARD, SdkLibrary
+from cardlint.readers.source.uses import Uses
 from cardlint.spec.table import CURRENT, OLD, table
 from cardlint.syntax.code import tree
 from cardlint.syntax.code.aliases import Aliases
-from cardlint.syntax.code.changes import Change, only_reads
+from cardlint.syntax.code.changes import Change
 from cardlint.syntax.code.evaluate import Evaluator
 from cardlint.syntax.code.names import Names
 from cardlint.syntax.code.tree import Call, Expression, Record, Site
-from cardlint.syntax.code.values import ObjectValue, is_empty, known_text
+from cardlint.syntax.code.values import Field, ObjectValue, is_empty, known_text
 
 _DECLARED_CARD = re.compile(r"(?:\w+\.)?(?:A2A)?AgentCard(?:\[\])?")
-_PARTIAL_TYPE = re.compile(r"\b(?:Partial|Omit|Pick|DeepPartial)<|Options|Config|Input|Overrides")
 
 
 class Candidate(NamedTuple):
@@ -35,6 +35,7 @@ class Finder:
         self._aliases = aliases
         self._evaluator = evaluator
         self._library = library
+        self._uses = Uses(names, aliases)
 
     def candidates(self, *, serves_card_path: bool) -> list[Candidate]:
         """In the file's order. With `serves_card_path`, the file mentions the address at which cards are served."""
@@ -46,12 +47,23 @@ class Finder:
             if not isinstance(value, ObjectValue):
                 continue
             is_sdk_type = self._library.name(value.type) == CARD
+            if is_sdk_type:
+                value = self._with_named_arguments(value)
             annotation = site.expression.annotation if isinstance(site.expression, Record) else ""
             is_declared_card = _DECLARED_CARD.fullmatch(annotation or value.type.rpartition(".")[2]) is not None
             has_shape = recognise.has_card_shape(value, is_declared_card=is_declared_card)
             if is_sdk_type or (has_shape and (serves_card_path or not recognise.is_snake_case(value))):
                 found.append(Candidate(site, value, is_sdk_type))
         return sorted(found, key=lambda candidate: candidate.site.expression.start)
+
+    def _with_named_arguments(self, card: ObjectValue) -> ObjectValue:
+        """A card from Java's `new AgentCard(name, description, …)`, with a field for each argument."""
+        keys = self._library.card_parameters(card.type, count=len(card.arguments))
+        if not keys:
+            return card
+        written = zip(keys, tree.entries_of(card.place), card.arguments, strict=False)
+        fields = {key: Field(entry.value, argument) for key, entry, argument in written}
+        return card._replace(fields={**fields, **card.fields}, arguments=())
 
     def _is_sdk_card(self, expression: Expression) -> bool:
         if isinstance(expression, Call):
@@ -69,7 +81,7 @@ class Finder:
         dropped = set()
         changes: dict[Expression, list[Change]] = {}
         for maker, card in by_maker.items():
-            for source in self._spread_sources(maker):
+            for source in self._uses.spread_sources(maker):
                 if source not in by_maker:
                     continue
                 if card.is_sdk_type and not by_maker[source].is_sdk_type:
@@ -79,7 +91,9 @@ class Finder:
                 if is_copy:
                     dropped.add(maker)
                 changes.setdefault(source, []).extend(_completions(by_maker[source].value, maker, is_copy=is_copy))
-        for maker, user in self._completed_elsewhere(by_maker):
+        values = {maker: card.value for maker, card in by_maker.items()}
+        dropped.update(self._uses.made_for_a_client(values))
+        for maker, user in self._uses.completed_elsewhere(values):
             changes.setdefault(maker, []).append(Change("complete", user))
         for maker, card in by_maker.items():
             changes.setdefault(maker, []).extend(self._filled_gaps(card.value))
@@ -101,30 +115,6 @@ class Finder:
         if not changes:
             return card
         return card._replace(value=self._evaluator.containers.changed_object(card.value, changes))
-
-    def _spread_sources(self, maker: Expression) -> list[Expression]:
-        entries = tree.entries_of(maker)
-        return [target.maker for entry in entries if entry.is_spread for target in self._aliases.targets(entry.value)]
-
-    def _completed_elsewhere(self, cards: dict[Expression, Candidate]) -> list[tuple[Expression, Expression]]:
-        """The plain literals that are only a start of a card: declared as partial, or handed to a framework."""
-        found: list[tuple[Expression, Expression]] = []
-        for expression, _ in self._names.program.sites:
-            if expression in cards and isinstance(expression, Record) and _PARTIAL_TYPE.search(expression.annotation):
-                found.append((expression, tree.Opaque("partial")))
-            if not isinstance(expression, Call):
-                continue
-            if self._library.owns(self._names.path(expression.callee)):
-                continue
-            for entry in expression.entries:
-                # `new Server({card: {…}})` may well fill in defaults, though `response.json({…})` does not.
-                handed = [inner.value for inner in entry.value.entries] if isinstance(entry.value, Record) else []
-                if not only_reads(expression) or tree.last_name(expression.callee).endswith("Server"):
-                    handed.append(entry.value)
-                if entry.is_spread and not self._names.function(expression):
-                    handed += [target.maker for target in self._aliases.targets(entry.value)]
-                found += [(each, expression.callee) for each in handed if each in cards and not cards[each].value.type]
-        return found
 
     def unreadable(self, candidates: list[Candidate], cards: list[Candidate]) -> list[Site]:
         """The places that hold a card of which nothing can be read: one that is loaded, converted or blank."""

@@ -42,6 +42,12 @@ class SdkLibrary:
         name = self.name(path)
         return self.package.constructors.get(name, Constructor(name, {}))
 
+    def card_parameters(self, path: str, *, count: int) -> tuple[str, ...]:
+        """The fields that a card's constructor takes by position. There are none if no known release takes `count`."""
+        sdk = self.package.old if self.is_old(path) else self.package.current
+        fields = sdk.positional.get(CARD, ())
+        return fields[:count] if sdk.fewest_card_arguments <= count <= len(fields) else ()
+
     def is_old(self, path: str) -> bool:
         return bool(self.package.old_marker) and re.search(self.package.old_marker, path) is not None
 

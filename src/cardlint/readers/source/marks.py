@@ -40,7 +40,9 @@ _IMPORTS = {
     ".cs": rb"using (?:A2A|Microsoft\.Agents\.AI\.Hosting\.A2A)[.;]",
 }
 # Most Python files that name the type only import it and annotate parameters with it.
-_MAKES_CARD = {".py": rb"AgentCard(?:\s*[(.=]|\s+as\s)|(?:->|=) ?[\w.]*AgentCard\b"}
+_MAKES_CARD = {".py": rb"AgentCard(?:\s*[(=]|\.\w|\s+as\s)|(?:->|=) ?[\w.]*AgentCard\b"}
+# A card has one of these as a key. A client only reads them, as in `card.skills` and `card["skills"]`.
+_WRITES_CONTENT = rb"""(?:kills(?<!\.[sS]kills)|apabilities(?<!\.[cC]apabilities))(?:["'`]\]?\s*:|\s*[:=,}(/])"""
 
 
 def suffix_of(name: str) -> str:
@@ -60,7 +62,8 @@ def might_hold_card(name: str, data: bytes) -> bool:
     # Without their first letter, the two fields are found in either case.
     if suffix in (".cs", ".java") or (b"apabilities" not in data and b"kills" not in data):
         return False
-    return (names_card and suffix != ".py") or any(field in data for field in _OWN_FIELD_BYTES)
+    has_own_word = (names_card and suffix != ".py") or any(field in data for field in _OWN_FIELD_BYTES)
+    return has_own_word and re.search(_WRITES_CONTENT, data) is not None
 
 
 def imports_a2a(name: str, data: bytes) -> bool:

@@ -9,8 +9,8 @@ from cardlint.model.findings import Edit
 from cardlint.model.values import Json, Path
 from cardlint.syntax.code.tree import Constant, Expression
 
-_STRING = re.compile(r"""([rRuUfF@$]{0,2}(\"{3}|'{3}|["'`]))[^\n]*\2""")
-_NEEDS_ESCAPE = re.compile(r"""["'`\\{}$\x00-\x1f\u2028\u2029]""")
+_STRING = r"""([rRuUfF@$]{0,2}(\"{3}|'{3}|["'`]))[^\n]*\2"""
+_NEEDS_ESCAPE = r"""["'`\\{}$\x00-\x1f\u2028\u2029]"""
 
 
 class Place(NamedTuple):
@@ -70,7 +70,7 @@ def _respelt(literal: str, value: Json) -> str | None:
     """A literal with another value, in the same style."""
     if isinstance(value, bool) and literal.lower() in ("true", "false"):
         return str(value) if literal.istitle() else str(value).lower()
-    quoted = _STRING.fullmatch(literal)
-    if quoted is None or not isinstance(value, str) or _NEEDS_ESCAPE.search(value):
+    quoted = re.fullmatch(_STRING, literal)
+    if quoted is None or not isinstance(value, str) or re.search(_NEEDS_ESCAPE, value):
         return None
     return quoted[1] + value + quoted[2]

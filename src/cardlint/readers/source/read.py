@@ -18,10 +18,10 @@ from cardlint.syntax.code.evaluate import Evaluator
 from cardlint.syntax.code.limits import Budget, UnreadableSource
 from cardlint.syntax.code.names import Names
 from cardlint.syntax.code.parse import LANGUAGES, parse
-from cardlint.syntax.code.tree import Program
+from cardlint.syntax.code.tree import Call, Member, Name, Program
 
 # A file that cannot be read is only worth a note if it seems to build a card, and does not just use the word.
-_BUILDS_CARD = re.compile(
+_BUILDS_CARD = (
     rb"AgentCard(?:\(|\{|\.[Bb]uilder|\s*=\s*\{)|new AgentCard\b|putModes\W?\s*[:=(]|put_modes\W?\s*[:=]"
     rb"|upportedInterfaces\W?\s*[:=(]|ushNotifications\W?\s*[:=(]"
 )
@@ -38,8 +38,21 @@ def read_source(name: str, data: bytes, options: ReadOptions) -> Reading:
     return reading._replace(imports_a2a=marks.imports_a2a(name, data))
 
 
+def anchor_remains(name: str, data: bytes, anchor: str) -> bool:
+    """Whether the variable or function that held a card is still there, and now holds something that is loaded.
+
+    `card = load()` has no mark of a card, so only a caller that knows the previous version can ask this.
+    """
+    try:
+        program = parse(data.removeprefix(codecs.BOM_UTF8), marks.suffix_of(name))
+    except (UnreadableSource, RecursionError):
+        return False
+    loaded = [site for site in program.held_values if isinstance(site.expression, Call | Member | Name)]
+    return any(anchor in (short_anchor(site), ".".join(site.names)) for site in loaded if site.names)
+
+
 def _unread(data: bytes, *, reason: str) -> Reading:
-    if _BUILDS_CARD.search(data.replace(b"\0", b"")) is None:
+    if re.search(_BUILDS_CARD, data.replace(b"\0", b"")) is None:
         return Reading()
     return Reading(problem=f"This file {reason}, so no card in it was read.")
 

@@ -64,6 +64,8 @@ def says_something(value: ObjectValue) -> bool:
     # A client that knows only an address makes a card with everything else blank.
     if all(key in fields and is_empty(fields[key]) for key in ("description", "skills", "defaultinputmodes")):
         return False
+    if _is_address_only(value):
+        return False
     if known_text(name):
         return True
     if _is_copy(fields):
@@ -73,6 +75,23 @@ def says_something(value: ObjectValue) -> bool:
     if name is None or is_empty(likely(name)):
         return False
     return any(_has_text(fields[key]) for key in _TELLING_FIELDS if key in fields)
+
+
+def is_outline(value: ObjectValue) -> bool:
+    """Whether a card leaves out all of its skills and modes, as one does that a framework completes."""
+    return members(value).keys().isdisjoint({"skills", "defaultinputmodes", "defaultoutputmodes"})
+
+
+def has_no_skills(value: ObjectValue) -> bool:
+    skills = members(value).get("skills")
+    return skills is None or is_empty(likely(skills))
+
+
+def _is_address_only(value: ObjectValue) -> bool:
+    """Whether a card only says where an agent is. A client makes one to call an agent whose card it does not fetch."""
+    fields = members(value)
+    has_address = "url" in fields or "supportedinterfaces" in fields
+    return has_address and value.rest is None and is_outline(value) and "capabilities" not in fields
 
 
 def _skills(card: ObjectValue) -> Iterator[Value]:

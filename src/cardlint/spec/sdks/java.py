@@ -18,6 +18,7 @@ _SHARED = {
     "ClientCredentialsOAuthFlow": _fields("refreshUrl scopes tokenUrl"),
 }
 _SKILL = "id name description tags examples inputModes outputModes"
+_CARD_MIDDLE = "provider version documentationUrl capabilities defaultInputModes defaultOutputModes skills"
 
 PACKAGE = Package(
     modules=r"io\.a2a\.spec|org\.a2aproject\.sdk(?:\.compat03)?\.spec",
@@ -25,6 +26,10 @@ PACKAGE = Package(
     old=Sdk(
         positional={
             **_SHARED,
+            "AgentCard": _fields(
+                f"name description url {_CARD_MIDDLE} supportsAuthenticatedExtendedCard securitySchemes security "
+                "iconUrl additionalInterfaces preferredTransport protocolVersion signatures"
+            ),
             "AgentInterface": _fields("transport url"),
             "AgentCapabilities": _fields("streaming pushNotifications stateTransitionHistory extensions"),
             "AgentSkill": _fields(_SKILL + " security"),
@@ -34,6 +39,7 @@ PACKAGE = Package(
             "ImplicitOAuthFlow": _fields("authorizationUrl refreshUrl scopes"),
             "PasswordOAuthFlow": _fields("refreshUrl scopes tokenUrl"),
         },
+        fewest_card_arguments=17,
         renames={"protectedHeader": "protected"},
         defaults={
             "AgentCard": {
@@ -47,6 +53,10 @@ PACKAGE = Package(
     current=Sdk(
         positional={
             **_SHARED,
+            "AgentCard": _fields(
+                f"name description {_CARD_MIDDLE} securitySchemes securityRequirements iconUrl supportedInterfaces "
+                "signatures url preferredTransport additionalInterfaces"
+            ),
             "AgentInterface": _fields("protocolBinding url tenant protocolVersion"),
             "AgentCapabilities": _fields("streaming pushNotifications extendedAgentCard extensions"),
             "AgentSkill": _fields(_SKILL + " securityRequirements"),
@@ -56,6 +66,7 @@ PACKAGE = Package(
             "DeviceCodeOAuthFlow": _fields("deviceAuthorizationUrl tokenUrl refreshUrl scopes"),
             "SecurityRequirement": _fields("schemes"),
         },
+        fewest_card_arguments=14,
         renames={"protectedHeader": "protected"},
         compatibility_fields=("url", "preferredTransport", "additionalInterfaces"),
         defaults={

@@ -21,6 +21,8 @@ class Sdk(NamedTuple):
 
     positional: Mapping[str, tuple[str, ...]] = _NONE
     """The fields that each message's constructor takes by position, in order."""
+    fewest_card_arguments: int = 0
+    """How many arguments the card's constructor has in the oldest release with the order that `positional` gives."""
     renames: Mapping[str, str] = _NONE
     """The fields whose names differ from the protocol's in more than case and underscores."""
     defaults: Mapping[str, Object] = _NONE

@@ -1,6 +1,5 @@
 """What other code of the file may do to a list or an object after it is made."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -19,15 +18,17 @@ _REWRITES = frozenset(
     | {"removeat", "removeall", "removeif", "removerange", "retainall"}
 )
 _KEYED_FUNCTIONS = ("setattr", "delattr", "delete", "Reflect.set", "Object.defineProperty")
-_CHANGING_VERB = re.compile(
-    r"(?i)_*(add|append|apply|attach|augment|complete|configure|customi[sz]e|decorate|enrich|ensure|extend|fill|inject"
-    r"|merge|modify|mutate|normali[sz]e|patch|populate|parsedict|update)"
+_CHANGING_VERBS = (
+    *("add", "append", "apply", "attach", "augment", "complete", "configure", "customise", "customize", "decode"),
+    *("decorate", "enrich", "ensure", "extend", "fill", "inject", "merge", "modify", "mutate", "normalise"),
+    *("normalize", "parsedict", "patch", "populate", "unmarshal", "update"),
 )
-_READING_WORD = re.compile(
-    r"(?i)json|print|^log|debug|info|warn|error|send|write|encode|marshal|dump|stringify|respon|serve|run|start|listen"
-    r"|mount|valid|assert|main|^map"
+_READING_VERBS = ("log", "map")
+_READING_WORDS = (
+    *("json", "print", "debug", "info", "warn", "error", "send", "write", "encode", "marshal", "dump", "stringify"),
+    *("respon", "serve", "run", "start", "listen", "mount", "valid", "assert", "main"),
 )
-_SERVING_WORD = re.compile(r"(?i)route|handle|endpoint|singleton|server")
+_SERVING_WORDS = ("route", "handle", "endpoint", "singleton", "server")
 
 
 class Change(NamedTuple):
@@ -56,7 +57,7 @@ def find_changes(names: Names, aliases: Aliases) -> Changes:
         for maker, absent_key in targets:
             if absent_key is None:
                 changes.by_maker.setdefault(maker, []).append(change)
-            elif change.kind != "complete":
+            elif change.kind != "complete" or _says_change(tree.last_name(change.cause)):
                 changes.by_maker.setdefault(maker, []).append(Change("set", change.cause, absent_key))
         if change.kind == "complete" or any(_is_original(target, names) for target in targets):
             continue
@@ -115,7 +116,7 @@ def _by_method(call: Call, *, is_builder: bool) -> Iterator[Change]:
         yield Change("rewrite", arguments)
     elif method.startswith("set") and call.entries:
         yield Change("set", arguments, written[3:].lstrip("_"))
-    elif _CHANGING_VERB.match(method):
+    elif _says_change(method):
         yield Change("complete", arguments)
 
 
@@ -146,12 +147,16 @@ def _may_change_arguments(call: Call) -> bool:
     name = tree.last_name(call.callee)
     if name.lower() in _APPENDS | _PREPENDS | _KEYED | _MERGES:
         return False
-    if _CHANGING_VERB.match(name):
-        return _SERVING_WORD.search(name) is None
+    if _says_change(name):
+        return not any(word in name.lower() for word in _SERVING_WORDS)
     return call.is_statement and not only_reads(call)
 
 
 def only_reads(call: Call) -> bool:
     """Whether a function's name says that it prints, sends or serves what it is given."""
-    name = tree.last_name(call.callee)
-    return bool(_READING_WORD.search(name) or _SERVING_WORD.search(name))
+    name = tree.last_name(call.callee).lower()
+    return name.startswith(_READING_VERBS) or any(word in name for word in _READING_WORDS + _SERVING_WORDS)
+
+
+def _says_change(name: str) -> bool:
+    return name.lstrip("_").lower().startswith(_CHANGING_VERBS)

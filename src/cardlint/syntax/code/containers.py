@@ -103,7 +103,7 @@ class Containers:
     def _more(self, value: ListValue, causes: list[Expression]) -> list[Value]:
         if not causes:
             return []
-        return [self.unread(tree.Opaque("more", causes, start=value.place.start, end=value.place.end))]
+        return [self.unread(tree.Opaque("more", causes).at(value.place.start, value.place.end))]
 
     def changed_object(self, value: ObjectValue, changes: Sequence[Change]) -> ObjectValue:
         general = [change.cause for change in changes if change.kind != "set"]
@@ -119,7 +119,7 @@ class Containers:
             if change.kind == "set":
                 causes.setdefault(written.setdefault(fold(change.key), change.key), []).append(change.cause)
         for key, key_causes in causes.items():
-            place = Constant(key, start=value.place.start, end=value.place.end)
+            place = Constant(key).at(value.place.start, value.place.end)
             absent = Field(place, Unread(place, Unknown(Hole(key))))
             fields[key] = self._doubted(fields.get(key, absent), *key_causes)
         rest = self._describer.describe(general[0]) if general else value.rest

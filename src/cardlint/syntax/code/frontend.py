@@ -28,8 +28,7 @@ def child_of_type(node: Node | None, *types: str) -> Node | None:
 
 
 def placed(expression: _Placed, node: Node) -> _Placed:
-    expression.start, expression.end = node.start_byte, node.end_byte
-    return expression
+    return expression.at(node.start_byte, node.end_byte)
 
 
 class FrontEnd:
@@ -48,7 +47,7 @@ class FrontEnd:
 
     def __init__(self, source: bytes) -> None:
         self.source = source
-        self.program = tree.Program(self.sees_class_members)
+        self.program = tree.Program(sees_class_members=self.sees_class_members)
         self.scope = Scope("module")
         self._holders: tuple[str, ...] = ()
         self._depth = 0
@@ -145,6 +144,7 @@ class FrontEnd:
         with self.held_by(name):
             value = self.read(node)
             self._declare_type(declared_type, [value])
+            self.program.held_values.append(Site(value, self._holders))
         give_type(value, declared_type)
         return value
 
@@ -165,6 +165,7 @@ class FrontEnd:
         function = self.scope.nearest("function")
         give_type(value, function.return_type)
         function.returns.append(value)
+        self.program.held_values.append(Site(value, self._holders))
         return Opaque("return", [value])
 
     def assign(self, target: Expression, value: Expression) -> Expression:

@@ -1,11 +1,11 @@
 """The standard functions and methods whose results can be worked out: the environment, text, and copies of lists."""
 
-import inspect
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from cardlint.model.unknown import Hole, Unknown
+from cardlint.syntax.code.strings import clean_docstring
 from cardlint.syntax.code.tree import Expression
 from cardlint.syntax.code.values import ListValue, Scalar, Unread, Value, concatenate, known_text
 
@@ -25,7 +25,7 @@ _PERCENT_FORMATTERS = frozenset({"fmt.Sprintf", "String.format"})
 _BRACE_FORMATTERS = frozenset({"string.Format", "String.Format"})
 _TEXT_FUNCTIONS: dict[str, Callable[[str], str]] = {
     "textwrap.dedent": textwrap.dedent,
-    "inspect.cleandoc": inspect.cleandoc,
+    "inspect.cleandoc": clean_docstring,
     "strings.TrimSpace": str.strip,
     "strings.ToLower": str.lower,
     "strings.ToUpper": str.upper,

@@ -2,14 +2,14 @@
 
 import re
 import sys
+import textwrap
 import unicodedata
 from contextlib import suppress
 
 _SIMPLE = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "a": "\a", "s": " ", "\n": ""}
-_ESCAPE = re.compile(
-    r"\\(?:(?P<hex>x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|u\{[0-9a-fA-F]{1,6}\})"
-    r"|(?P<octal>[0-7]{1,3})|N\{(?P<name>[^{}]{1,100})\}|(?P<other>.))",
-    re.DOTALL,
+_ESCAPE = (
+    r"(?s)\\(?:(?P<hex>x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|u\{[0-9a-fA-F]{1,6}\})"
+    r"|(?P<octal>[0-7]{1,3})|N\{(?P<name>[^{}]{1,100})\}|(?P<other>.))"
 )
 
 
@@ -37,7 +37,13 @@ def unescape(text: str, *, letters: str = "ntrbfva", keeps_unknown: bool = False
     if "\\" not in text:
         return text
     # Two escapes may be the halves of one character. A half by itself could not be printed.
-    return _ESCAPE.sub(replace, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return re.sub(_ESCAPE, replace, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def clean_docstring(text: str) -> str:
+    """What `inspect.cleandoc` gives. That module is too slow to import for this."""
+    first, _, rest = text.expandtabs().partition("\n")
+    return f"{first.lstrip()}\n{textwrap.dedent(rest)}".strip("\n")
 
 
 def without_margin(block: str) -> str:

@@ -1,18 +1,24 @@
-"""The small expression tree that every language is turned into, and the scopes that its names live in."""
+"""The small expression tree that every language is turned into, and the scopes that its names live in.
+
+These are plain classes, since defining as many dataclasses would take longer than reading a file does.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from cardlint.model.values import Json
 
 
-@dataclass(eq=False, repr=False)
 class Expression:
     """`start` and `end` are byte offsets. Two expressions are equal only when they are the same piece of code."""
 
-    start: int = field(default=0, kw_only=True)
-    end: int = field(default=0, kw_only=True)
+    start = 0
+    end = 0
+
+    def at(self, start: int, end: int) -> Self:
+        """This expression, after giving it a place in the file."""
+        self.start, self.end = start, end
+        return self
 
 
 class Entry(NamedTuple):
@@ -28,145 +34,158 @@ class Entry(NamedTuple):
         return constant_text(self.key)
 
 
-@dataclass(eq=False, repr=False)
 class Constant(Expression):
     """A string, number, boolean or null. JavaScript's `undefined` is MISSING."""
 
-    value: Json
+    def __init__(self, value: Json) -> None:
+        self.value = value
 
 
-@dataclass(eq=False, repr=False)
 class Text(Expression):
     """A string made of parts, as by interpolation."""
 
-    parts: list[Expression]
+    def __init__(self, parts: list[Expression]) -> None:
+        self.parts = parts
 
 
-@dataclass(eq=False, repr=False)
 class Name(Expression):
-    name: str
-    scope: "Scope"
+    def __init__(self, name: str, scope: "Scope") -> None:
+        self.name = name
+        self.scope = scope
 
 
-@dataclass(eq=False, repr=False)
 class FieldName(Constant):
     """A bare word as a key in Go. It names a field of a struct, but in a map it is a variable."""
 
-    variable: Name
+    def __init__(self, variable: Name) -> None:
+        super().__init__(variable.name)
+        self.variable = variable
 
 
-@dataclass(eq=False, repr=False)
 class Member(Expression):
     """`owner.key` or `owner[key]`."""
 
-    owner: Expression
-    key: Expression
+    def __init__(self, owner: Expression, key: Expression) -> None:
+        self.owner = owner
+        self.key = key
 
 
-@dataclass(eq=False, repr=False)
 class Call(Expression):
-    callee: Expression
-    entries: list[Entry]
-    is_statement: bool = False
+    is_statement = False
     """Whether the result is thrown away, which suggests that the call is made for what it changes."""
 
+    def __init__(self, callee: Expression, entries: list[Entry]) -> None:
+        self.callee = callee
+        self.entries = entries
 
-@dataclass(eq=False, repr=False)
+
 class Items(Expression):
-    """A list."""
+    """A list. With `flattens`, an array as the only entry stands for its items, as in Java's variable arguments."""
 
-    entries: list[Entry]
-    flattens: bool = False
-    """Whether an array as the only entry stands for its items, as with Java's variable arguments."""
+    def __init__(self, entries: list[Entry], *, flattens: bool = False) -> None:
+        self.entries = entries
+        self.flattens = flattens
 
 
-@dataclass(eq=False, repr=False)
 class Record(Expression):
-    """An object, map, struct, constructor call or builder."""
+    """An object, map, struct, constructor call or builder.
 
-    entries: list[Entry]
-    type: Expression | None = None
-    is_builder: bool = False
-    is_built: bool = False
+    With `takes_declared_type` the type is left to the context, as with C#'s `new()`.
+    """
+
+    is_built = False
     """Whether a builder is finished where it is made, and not handed on."""
-    takes_declared_type: bool = False
-    """Whether the type is left to the context, as with C#'s `new()`."""
-    annotation: str = ""
+    annotation = ""
     """The type that a plain object is declared to have, as it is written."""
 
+    def __init__(
+        self,
+        entries: list[Entry],
+        *,
+        type: Expression | None = None,
+        is_builder: bool = False,
+        takes_declared_type: bool = False,
+    ) -> None:
+        self.entries = entries
+        self.type = type
+        self.is_builder = is_builder
+        self.takes_declared_type = takes_declared_type
 
-@dataclass(eq=False, repr=False)
+
 class Operation(Expression):
     """`left + right`, `left % right`, or `left or right` however the language spells it."""
 
-    operator: Literal["+", "%", "or", "??"]
-    left: Expression
-    right: Expression
+    def __init__(self, operator: Literal["+", "%", "or", "??"], left: Expression, right: Expression) -> None:
+        self.operator = operator
+        self.left = left
+        self.right = right
 
 
-@dataclass(eq=False, repr=False)
 class Choice(Expression):
-    condition: Expression
-    if_true: Expression
-    if_false: Expression
+    def __init__(self, condition: Expression, if_true: Expression, if_false: Expression) -> None:
+        self.condition = condition
+        self.if_true = if_true
+        self.if_false = if_false
 
 
-@dataclass(eq=False, repr=False)
 class Import(Expression):
     """Something from another file: its module and its name, joined by a dot."""
 
-    path: str
+    def __init__(self, path: str) -> None:
+        self.path = path
 
 
-@dataclass(eq=False, repr=False)
 class Parameter(Expression):
-    name: str
-    arguments: list[Expression] = field(default_factory=list)
-    """What this file passes for it."""
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.arguments: list[Expression] = []
+        """What this file passes for it."""
 
 
-@dataclass(eq=False, repr=False)
 class Definition(Expression):
     """A function or a class."""
 
-    scope: "Scope"
+    def __init__(self, scope: "Scope") -> None:
+        self.scope = scope
 
 
-@dataclass(eq=False, repr=False)
 class Instance(Expression):
     """`self` or `this`."""
 
-    scope: "Scope"
+    def __init__(self, scope: "Scope") -> None:
+        self.scope = scope
 
 
-@dataclass(eq=False, repr=False)
 class Opaque(Expression):
     """Any other code. Its value is unknown, and `label` and `parts` only tell it from other such code."""
 
-    label: str
-    parts: list[Expression] = field(default_factory=list)
+    def __init__(self, label: str, parts: list[Expression] | None = None) -> None:
+        self.label = label
+        self.parts = parts or []
 
 
-@dataclass(eq=False, repr=False)
 class Variable:
     """A name, with every value that the file gives it."""
 
-    name: str
-    visible_from: int = 0
-    values: list[Expression] = field(default_factory=list)
+    def __init__(self, name: str, visible_from: int) -> None:
+        self.name = name
+        self.visible_from = visible_from
+        self.values: list[Expression] = []
 
 
-@dataclass(eq=False, repr=False)
 class Scope:
-    kind: Literal["module", "class", "function", "block"]
-    parent: "Scope | None" = None
-    name: str = ""
-    variables: dict[str, Variable] = field(default_factory=dict)
-    outer_names: set[str] = field(default_factory=set)
-    """The names that Python's `global` and `nonlocal` leave to an outer scope."""
-    parameters: list[Parameter] = field(default_factory=list)
-    returns: list[Expression] = field(default_factory=list)
-    return_type: Expression | None = None
+    def __init__(
+        self, kind: Literal["module", "class", "function", "block"], parent: "Scope | None" = None, name: str = ""
+    ) -> None:
+        self.kind = kind
+        self.parent = parent
+        self.name = name
+        self.variables: dict[str, Variable] = {}
+        self.outer_names: set[str] = set()
+        """The names that Python's `global` and `nonlocal` leave to an outer scope."""
+        self.parameters: list[Parameter] = []
+        self.returns: list[Expression] = []
+        self.return_type: Expression | None = None
 
     def outwards(self) -> Iterator["Scope"]:
         """This scope and each one around it."""
@@ -199,22 +218,24 @@ class Declaration(NamedTuple):
     values: list[Expression]
 
 
-@dataclass(eq=False, repr=False)
 class Program:
     """What a front end found in one file."""
 
-    sees_class_members: bool
-    """Whether a method may use the members of its class by their bare names."""
-    sites: list[Site] = field(default_factory=list)
-    """Every record and every call."""
-    declarations: list[Declaration] = field(default_factory=list)
-    assignments: list[tuple[Expression, Expression]] = field(default_factory=list)
-    """The target and the value of each assignment that is not a declaration."""
-    classes: list[Scope] = field(default_factory=list)
-    base_classes: set[str] = field(default_factory=set)
-    wildcard_imports: list[str] = field(default_factory=list)
-    json_keys: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each Go struct that the file defines, the JSON tag of each field."""
+    def __init__(self, *, sees_class_members: bool) -> None:
+        self.sees_class_members = sees_class_members
+        """Whether a method may use the members of its class by their bare names."""
+        self.sites: list[Site] = []
+        """Every record and every call."""
+        self.declarations: list[Declaration] = []
+        self.held_values: list[Site] = []
+        """What each variable is given and each function returns."""
+        self.assignments: list[tuple[Expression, Expression]] = []
+        """The target and the value of each assignment that is not a declaration."""
+        self.classes: list[Scope] = []
+        self.base_classes: set[str] = set()
+        self.wildcard_imports: list[str] = []
+        self.json_keys: dict[str, dict[str, str]] = {}
+        """For each Go struct that the file defines, the JSON tag of each field."""
 
 
 def constant_text(expression: Expression | None) -> str | None:
@@ -234,7 +255,7 @@ def last_name(expression: Expression | None) -> str:
 
 def any_item(collection: Expression) -> Member:
     """What a loop over a collection gives its variable."""
-    return Member(collection, Opaque("item"), start=collection.start, end=collection.end)
+    return Member(collection, Opaque("item")).at(collection.start, collection.end)
 
 
 def entries_of(expression: Expression) -> list[Entry]:

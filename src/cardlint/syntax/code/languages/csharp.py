@@ -33,6 +33,7 @@ class CSharp(FrontEnd):
         super().__init__(source)
         self._has_conditions = b"#if" in source
         self._conditional: set[Node] = set()
+        self._declared_types: dict[tuple[tree.Scope, str], Expression | None] = {}
 
     def read(self, node: Node | None) -> Expression:
         if node is not None and self._has_conditions:
@@ -86,6 +87,32 @@ class CSharp(FrontEnd):
 
     def on_postfix_unary_expression(self, node: Node) -> Expression:
         return self.read(children(node)[0]) if node.children[-1].type == "!" else self.on_update_expression(node)
+
+    def on_switch_expression(self, node: Node) -> Expression:
+        subject, *arms = children(node)
+        chosen: Expression = Opaque("switch", [self.read(subject)])
+        for arm in arms:
+            *tests, result = map(self.read, children(arm))
+            chosen = tree.Choice(Opaque("case", tests), result, chosen)
+        return chosen
+
+    def on_assignment_expression(self, node: Node) -> Expression:
+        assignment = super().on_assignment_expression(node)
+        target, value = tree.parts_of(assignment)
+        if self.field_text(node, "operator") == "??=":
+            (value,) = tree.parts_of(value)
+        give_type(value, self._declared_type(target))
+        return assignment
+
+    def _declared_type(self, target: Expression) -> Expression | None:
+        """The type of a variable, field or property that the file has declared so far."""
+        if isinstance(target, Member) and isinstance(target.owner, tree.Instance):
+            return self._declared_types.get((target.owner.scope, tree.last_name(target)))
+        if isinstance(target, tree.Name):
+            for scope in self.scope.outwards():
+                if target.name in scope.variables:
+                    return self._declared_types.get((scope, target.name))
+        return None
 
     def _arguments(self, node: Node | None) -> list[Entry]:
         entries = []
@@ -173,6 +200,7 @@ class CSharp(FrontEnd):
         for declarator in children(node)[1:]:
             pattern, *rest = children(declarator)
             name = self.text(pattern)
+            self._declared_types[self.scope, name] = declared_type
             value = self.read_value(name, rest[-1], declared_type) if rest else None
             if pattern.type != "identifier" or node.parent in self._conditional:
                 for each in self.names_in(pattern):
@@ -188,6 +216,7 @@ class CSharp(FrontEnd):
         with self.inside("function", name) as getter:
             getter.return_type = self._type(node.child_by_field_name("type"))
             self.field(node, "accessors")
+        self._declared_types[self.scope, name] = getter.return_type
         value = self.read_value(name, written, getter.return_type) if written else tree.Parameter(name)
         self._bind_member(name, value, node)
         return Opaque("property")

@@ -81,7 +81,7 @@ class Go(FrontEnd):
             key_node, node = children(node)
             key = self.read(key_node)
             if isinstance(key, Name) and not is_map:
-                key = placed(tree.FieldName(key.name, key), key_node)
+                key = placed(tree.FieldName(key), key_node)
         inner = child_of_type(node, "literal_value")
         if inner is None:
             return Entry(self.read(node), key)
@@ -98,7 +98,8 @@ class Go(FrontEnd):
             is_spread = argument.type == "variadic_argument"
             value = self.read(children(argument)[0] if is_spread else argument)
             entries.append(Entry(value, is_spread=is_spread))
-            if self.field_text(argument, "operator") == "&" and _FILLS_POINTER.search(tree.last_name(callee)):
+            may_be_filled = isinstance(value, Member) or _FILLS_POINTER.search(tree.last_name(callee))
+            if may_be_filled and self.field_text(argument, "operator") == "&":
                 self.assign(value, Opaque("pointer"))
         if isinstance(callee, Name) and callee.name == "append" and entries:
             return Items([spread(entries[0].value), *entries[1:]])

@@ -78,14 +78,14 @@ class Java(FrontEnd):
         if collection is not None:
             return collection
         if owner is None:
-            return self.site(Call(Name(method, self.scope, start=key.start, end=key.end), arguments))
+            return self.site(Call(Name(method, self.scope).at(key.start, key.end), arguments))
         if method == "builder":
             return self._builder(owner, arguments)
         builder = self._own_builder(owner)
         if builder is None:
             return self.site(Call(Member(owner, key), arguments))
         if arguments:
-            value = arguments[0].value if len(arguments) == 1 else Items(arguments, start=key.start, end=node.end_byte)
+            value = arguments[0].value if len(arguments) == 1 else Items(arguments).at(key.start, node.end_byte)
             builder.entries.append(Entry(value, key))
         builder.is_built = builder.is_built or method == "build"
         if owner is builder:
