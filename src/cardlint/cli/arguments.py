@@ -45,7 +45,10 @@ def parse_arguments(words: Sequence[str]) -> tuple[Command, argparse.Namespace]:
     command.add_arguments(parser)
     if name == "hook":
         rest = [f"./{word}" if _is_file_that_looks_like_an_option(word) else word for word in rest]
-    return command, parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    arguments, left_over = parser.parse_known_args(rest)
+    if left_over:  # There may be options between the paths. Parsing for that is slower, so it comes second.
+        arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    return command, arguments
 
 
 def _is_file_that_looks_like_an_option(word: str) -> bool:

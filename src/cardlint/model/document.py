@@ -8,7 +8,7 @@ from cardlint.model.findings import Edit
 from cardlint.model.values import Json, Node, Path
 
 if TYPE_CHECKING:
-    from cardlint.readers.traffic.calls import Call
+    from cardlint.readers.traffic.call import Call
 
 DocumentKind = Literal["card", "traffic"]
 NOT_OURS = "not an Agent Card or A2A traffic"
@@ -78,7 +78,7 @@ class Document(NamedTuple):
     errors: Sequence[ReadError] = ()
     unknown: Sequence[Path] = ()
     """The paths of the unknown values and open objects in `value`."""
-    calls: "Sequence[Call]" = ()
+    calls: Sequence["Call"] = ()
     variables: Sequence[tuple[str, Node]] = ()
     """The variables that a fixture defines."""
     supplied: Sequence[Path] = ()

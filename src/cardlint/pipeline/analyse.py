@@ -24,6 +24,8 @@ from cardlint.workspace.tree import Tree, name_of, read_required
 if TYPE_CHECKING:
     from cardlint.pipeline.link_cards import CardFinder
     from cardlint.rules.traffic.check import CheckedTraffic
+else:  # An annotation in quotes would make NamedTuple start Python's compiler, which takes a millisecond.
+    CheckedTraffic = object
 
 
 class Analysis(NamedTuple):
@@ -35,7 +37,7 @@ class Analysis(NamedTuple):
     card: Card | None = None
     """The document as a card, if it is one that can be read."""
     schema_errors: Sequence[SchemaError] = ()
-    traffic: "CheckedTraffic | None" = None
+    traffic: CheckedTraffic | None = None
     secret_variables: Sequence[str] = ()
     """The values of the config's [vars] that are named like credentials. They may have been filled in anywhere."""
 

@@ -10,12 +10,14 @@ from cardlint.workspace.tree import Tree
 
 if TYPE_CHECKING:
     from cardlint.workspace.base import Base
+else:  # An annotation in quotes would make NamedTuple start Python's compiler, which takes a millisecond.
+    Base = object
 
 
 class History(NamedTuple):
     """How a run uses the previous version of the repository."""
 
-    base: "Base"
+    base: Base
     scope: Sequence[str]
     """The files and folders whose cards must not go missing."""
     follows_changes: bool = False

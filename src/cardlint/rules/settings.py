@@ -3,22 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardlint.spec.card import Card
 from cardlint.spec.clients import Client
+from cardlint.spec.schema import Schema
 
 if TYPE_CHECKING:
     from cardlint.rules.card.key_set import KeySet
-    from cardlint.spec.card import Card
-    from cardlint.spec.schema import Schema
+else:  # An annotation in quotes would make NamedTuple start Python's compiler, which takes a millisecond.
+    KeySet = object
 
 
 class RuleSettings(NamedTuple):
     checks_as_0_3: bool = False
     """The user stays on A2A 0.3 for this file."""
-    bundle: "Schema | None" = None
+    bundle: Schema | None = None
     """The user's own schema, if there is one."""
     wants_schema_errors: bool = False
     """Also give the schema's own verdict on the text as it is written, for the JSON report."""
-    keys: "KeySet | None" = None
+    keys: KeySet | None = None
     require_signature: bool = False
     clients: tuple[Client, ...] = ()
     skill: str = ""
@@ -40,7 +42,7 @@ class RuleSettings(NamedTuple):
 class NamedCard(NamedTuple):
     """A card that calls can be checked against, and what findings call it."""
 
-    card: "Card"
+    card: Card
     name: str
 
 

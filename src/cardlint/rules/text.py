@@ -63,7 +63,9 @@ _ORDERS = (
 _ORDER_WORDS = [word for order in _ORDERS for word in order.words]
 _ANY_ORDER = AnyWord(_ORDER_WORDS)
 _ANY_CONCERN = AnyWord([*_ORDER_WORDS, *secrets.WORDS_IN_JSON])
-_OAUTH_FLOW = '"clientcredentials": {'  # It is named like a secret, is common, and holds none itself.
+# Every OAuth scheme has these. They look like the names of secrets, and are none.
+_OAUTH_FLOW = '"clientcredentials": {'
+_END_OF_TOKEN_URL = '/token",'
 
 
 def is_private_key(value: Json) -> bool:
@@ -169,6 +171,6 @@ def needs_a_look(source: str, is_card: bool) -> bool:
         lowered = re.sub(r"\\[nrt]", " ", lowered)
     if is_card and ("\x7f" in source or (not source.isascii() and _hidden_character_in(source))):
         return True
-    if not _ANY_CONCERN.occurs_in(lowered.replace(_OAUTH_FLOW, "")):
+    if not _ANY_CONCERN.occurs_in(lowered.replace(_OAUTH_FLOW, "").replace(_END_OF_TOKEN_URL, "")):
         return False
     return bool(is_card and _order_in(lowered)) or secrets.might_hold_secret(source, lowered)
