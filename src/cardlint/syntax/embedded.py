@@ -37,17 +37,18 @@ class Embedded(NamedTuple):
 
 def parse_embedded(text: str) -> Embedded | None:
     """None for text that is not meant to be JSON at all, such as a gateway's error page."""
-    if looks_like_sse(text):
-        syntax, errors = parse_sse(text, must_end_with_blank_line=True)
-        return Embedded(form="sse", value=syntax.value, errors=errors, syntax=syntax)
-    if not re.match(r"\ufeff?\s*+[{\[]", text):
-        return None
-    if text.startswith("\ufeff"):
-        text = " " + text[1:]  # A space in place of the byte order mark keeps every offset.
-    if looks_like_json_lines(text):
+    if not text.startswith("{"):
+        if looks_like_sse(text):
+            syntax, errors = parse_sse(text, must_end_with_blank_line=True)
+            return Embedded(form="sse", value=syntax.value, errors=errors, syntax=syntax)
+        if not re.match(r"\ufeff?\s*+[{\[]", text):
+            return None
+        if text.startswith("\ufeff"):
+            text = " " + text[1:]  # A space in place of the byte order mark keeps every offset.
+    value, errors = parse(text)
+    if value is MISSING and looks_like_json_lines(text):
         syntax, errors = parse_json_lines(text)
         return Embedded(form="lines", value=syntax.value, errors=errors, syntax=syntax)
-    value, errors = parse(text)
     return Embedded(form="json", value=value, errors=errors, syntax=JsonSyntax(text, value))
 
 

@@ -61,4 +61,5 @@ def item_nodes(array: Node) -> list[Node]:
     """What `Node.items` gives, except that a lazy array stays lazy."""
     if not isinstance(array.value, LazyList):
         return array.items()
-    return LazyList(len(array.value), lambda index: Node(array.value[index], (*array.path, index)))
+    values, path = array
+    return LazyList(len(values), lambda index: Node(values[index], (*path, index)))

@@ -1,5 +1,8 @@
 """Lines and columns."""
 
+import re
+from collections.abc import Iterator
+
 _BLOCK = 4096
 
 
@@ -27,3 +30,16 @@ class Lines:
         if last_break < 0:
             return line, column + offset - start
         return line + self._text.count("\n", start, offset), offset - last_break
+
+
+def lines_starting_with(mark: str, text: str) -> Iterator[int]:
+    """The offset of each mark that has only spaces and tabs before it on its line.
+
+    A pattern that starts with the mark is searched for many times faster than one that starts with a line break.
+    """
+    previous_end = 0
+    for match in re.finditer(rf"{re.escape(mark)}[^\r\n]*+", text):
+        before = text[previous_end : match.start()].rstrip(" \t")
+        if not before or before.endswith(("\r", "\n")):
+            yield match.start()
+        previous_end = match.end()

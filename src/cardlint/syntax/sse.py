@@ -43,8 +43,7 @@ def parse_sse(text: str, *, must_end_with_blank_line: bool) -> Stream:
     errors: list[ReadError] = []
     unended = None
     for event in _events(text):
-        has_content = any(text[start:end].strip() not in _NO_CONTENT for start, end in event.data)
-        if not has_content or fold(event.name) in _KEEP_ALIVE_NAMES:
+        if not _has_content(text, event) or (event.name and fold(event.name) in _KEEP_ALIVE_NAMES):
             continue
         path = (len(records),)
         records.add(event.data)
@@ -57,6 +56,13 @@ def parse_sse(text: str, *, must_end_with_blank_line: bool) -> Stream:
     if unended and not any(error.path == unended.path for error in stream.errors):
         errors.append(unended)
     return stream._replace(errors=errors + stream.errors)
+
+
+def _has_content(text: str, event: _Event) -> bool:
+    for start, end in event.data:  # noqa: SIM110 (`any` is three times slower, and this runs for every event)
+        if text[start:end].strip() not in _NO_CONTENT:
+            return True
+    return False
 
 
 def _events(text: str) -> Iterator[_Event]:
@@ -74,9 +80,9 @@ def _events(text: str) -> Iterator[_Event]:
             if ignored_line is None:
                 ignored_line = start
         if match["blank"]:
-            yield _Event(name=name, data=data, ignored_line=ignored_line, is_ended=True)
+            yield _Event(name, data, ignored_line, is_ended=True)
             name, data, ignored_line = "", [], None
-    yield _Event(name=name, data=data, ignored_line=ignored_line, is_ended=False)
+    yield _Event(name, data, ignored_line, is_ended=False)
 
 
 def _ignored_data_start(line: str, *, follows_data: bool) -> int | None:

@@ -10,7 +10,7 @@ from cardlint.model.findings import Edit
 from cardlint.model.values import MISSING, Json, Path
 from cardlint.syntax.json.errors import EXTRA_TEXT
 from cardlint.syntax.json.locate import JsonText, inside_string
-from cardlint.syntax.json.parse import parse
+from cardlint.syntax.json.parse import PLAIN_DECODER, parse
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList
 from cardlint.syntax.limits import MOST_STREAM_ERRORS
 from cardlint.syntax.offsets import OffsetMap, Pieces, shifted
@@ -40,6 +40,9 @@ class Records:
         return zip(self._starts[first:last], self._ends[first:last], strict=True)
 
     def content(self, index: int) -> str:
+        first = self._boundaries[index]
+        if self._boundaries[index + 1] == first + 1:
+            return self.text[self._starts[first] : self._ends[first]]
         return "\n".join([self.text[start:end] for start, end in self.ranges(index)])
 
     def offsets(self, index: int) -> OffsetMap:
@@ -93,10 +96,12 @@ class Stream(NamedTuple):
 def parse_records(records: Records) -> Stream:
     is_large = len(records.text) > LARGE_TEXT
     values = []
+    is_broken = bytearray(len(records))
     errors: list[ReadError] = []
     for index in range(len(records)):
         content = records.content(index)
         parsed = parse(content)
+        is_broken[index] = parsed.value is MISSING
         if not is_large:
             values.append(parsed.value)
         if parsed.errors and len(errors) < MOST_STREAM_ERRORS:
@@ -106,8 +111,12 @@ def parse_records(records: Records) -> Stream:
                 errors.append(
                     ReadError(error.kind, message, offset=to_text(error.offset or 0), path=(index, *error.path))
                 )
+
+    def parse_again(index: int) -> Json:
+        return MISSING if is_broken[index] else PLAIN_DECODER.decode(records.content(index))
+
     if is_large:
-        values = LazyList(len(records), lambda index: parse(records.content(index)).value)
+        values = LazyList(len(records), parse_again)
     return Stream(syntax=StreamSyntax(records, values), errors=errors)
 
 

@@ -9,14 +9,17 @@ from cardlint.readers.traffic import objects
 from cardlint.readers.traffic.signs import SAMPLE_SIZE
 from cardlint.syntax.lazy import item_nodes, mapped
 
+_SIGNS_OF_A_REQUEST = ('"method"', '"params"', "\\u006", "\\u007")
+"""The keys of a JSON-RPC request, or an escape for a letter of one. A search for these saves parsing every value."""
 
-def read_bare(root: Node, is_stream: bool) -> list[Exchange]:
+
+def read_bare(root: Node, *, text: str, is_stream: bool) -> list[Exchange]:
     """`is_stream` says that the file's format is a stream's, whatever its values are."""
     if not isinstance(root.value, list):
         return [_alone(root)]
     items = item_nodes(root)
     values = root.value[:SAMPLE_SIZE] if is_stream else root.value
-    if any(map(objects.is_rpc_request, values)):
+    if any(sign in text for sign in _SIGNS_OF_A_REQUEST) and any(map(objects.is_rpc_request, values)):
         return _read_log(items)
     sample = list(root.value[:SAMPLE_SIZE])
     if not is_stream and len(sample) > 1 and objects.definition_of(sample[0]) == "SendMessageRequest":

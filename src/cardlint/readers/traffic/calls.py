@@ -13,7 +13,8 @@ from cardlint.readers import recognise
 from cardlint.readers.traffic import bindings, objects, signs
 from cardlint.readers.traffic.call import Call
 from cardlint.spec import operations, terms
-from cardlint.syntax.lazy import mapped
+from cardlint.syntax.allowance import Allowance
+from cardlint.syntax.lazy import LazyList, mapped
 
 __all__ = ["Call", "CallFinder", "could_be_call", "identify"]
 
@@ -37,32 +38,39 @@ def could_be_call(request: Side) -> bool:
     return any(word in location.lower() for word in ("task", "message"))
 
 
-def identify(exchanges: Sequence[Exchange]) -> list[Call]:
-    """The calls, in order. A lazy list of exchanges gives a lazy list of calls."""
+def identify(exchanges: Sequence[Exchange], *, text: str) -> list[Call]:
+    """The calls in the exchanges of a file's text, in order. A lazy list of exchanges gives a lazy list of calls."""
     finder = CallFinder()
-    for exchange in exchanges:
-        finder.look_at(exchange)
+    allowance = Allowance(text, item_count=len(exchanges)) if isinstance(exchanges, LazyList) else None
+    for index, exchange in enumerate(exchanges):
+        finder.look_at(exchange, may_keep=allowance is None or allowance.has_room_for(index))
     return finder.calls(exchanges)
 
 
 class CallFinder:
-    """`identify` in two steps, for a reader that goes over a long recording anyway. It keeps no exchange."""
+    """`identify` in two steps, for a reader that goes over a long recording anyway."""
 
     def __init__(self) -> None:
         self._neighbours = _Neighbours()
         self._is_plain: list[bool] = []
+        self._kept: dict[int, Call] = {}
 
-    def look_at(self, exchange: Exchange) -> None:
+    def look_at(self, exchange: Exchange, *, may_keep: bool) -> None:
+        """A call that is not kept is made again from its exchange when it is asked for."""
         call = _plain_call(exchange)
-        self._is_plain.append(call is not None)
         if call:
             self._neighbours.add(call)
+            if may_keep:
+                self._kept[len(self._is_plain)] = call
+        self._is_plain.append(call is not None)
 
     def calls(self, exchanges: Sequence[Exchange]) -> list[Call]:
         """`exchanges` are those that were looked at, in the same order."""
         explain = self._neighbours.explain
 
         def call_at(index: int) -> Call:
+            if index in self._kept:
+                return self._kept[index]
             call = _plain_call(exchanges[index]) if self._is_plain[index] else explain(exchanges[index])
             assert call is not None
             return call

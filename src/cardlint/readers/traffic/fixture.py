@@ -40,7 +40,7 @@ def read_values(name: str, syntax: HostSyntax, errors: list[ReadError], *, is_st
             return read_recording(name, syntax, errors=errors, layout=exchange_file.LAYOUT)
         if nock.is_definition(value):
             return read_recording(name, syntax, errors=errors, layout=nock.LAYOUT)
-    calls = identify(read_bare(Node(syntax.value, ()), is_stream=is_stream))
+    calls = identify(read_bare(Node(syntax.value, ()), text=syntax.text, is_stream=is_stream), text=syntax.text)
     return _reading(name, syntax, value=syntax.value, calls=calls, errors=errors, is_editable=True)
 
 

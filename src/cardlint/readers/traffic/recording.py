@@ -10,6 +10,7 @@ from cardlint.model.values import Json, Node, Path, value_at
 from cardlint.readers.recognise import mentions_traffic
 from cardlint.readers.traffic.calls import Call, CallFinder
 from cardlint.readers.traffic.sides import SideReader
+from cardlint.syntax.allowance import Allowance
 from cardlint.syntax.embedded import HostSyntax
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList, item_nodes, mapped
 from cardlint.syntax.limits import SizeBudget
@@ -35,27 +36,32 @@ class Recording(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    value: Json
+    node: Node
+    parsed_bodies: list[Node]
     exchange: Exchange | None
     errors: list[ReadError]
 
 
 def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Recording:
-    """Reads every entry once, for its errors and its size. Those of a large file are then read again on demand."""
+    """Reads every entry once, for its errors and its size. What does not fit in memory is read again on demand."""
     container = Node(value_at(host.value, layout.entries), layout.entries)
     is_array = isinstance(container.value, list)
     nodes = item_nodes(container) if is_array else [container]
     entries: list[_Entry] = []
     exchange_indexes = array("I")
     finder = CallFinder()
+    allowance = Allowance(host.text, item_count=len(nodes), budget=budget)
     errors_by_entry: dict[Path, list[ReadError]] = {}
     for index, node in enumerate(nodes):
         entry = _read_entry(node, host, layout, budget)
-        if budget.used <= LARGE_TEXT or len(nodes) == 1:
+        is_small = budget.used <= LARGE_TEXT or len(nodes) == 1
+        # A large file that was parsed whole, as YAML is, has no room left.
+        has_room = is_small or (isinstance(nodes, LazyList) and allowance.has_room_for(index))
+        if is_small:
             entries.append(entry)
         if entry.exchange:
             exchange_indexes.append(index)
-            finder.look_at(entry.exchange)
+            finder.look_at(entry.exchange, may_keep=has_room)
         if entry.errors:
             errors_by_entry[node.path] = entry.errors
     if len(entries) < len(nodes):
@@ -67,7 +73,7 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
         return exchange
 
     calls = finder.calls(mapped(exchange_indexes, exchange_at, like=entries))
-    values = mapped(entries, lambda entry: entry.value, like=entries)
+    values = mapped(entries, _with_parsed_bodies, like=entries)
     return Recording(
         value=_with_value_at(host.value, layout.entries, values if is_array else values[0]),
         calls=calls,
@@ -78,10 +84,14 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
 def _read_entry(node: Node, host: HostSyntax, layout: Layout, budget: SizeBudget) -> _Entry:
     reader = SideReader(host, budget)
     exchange = layout.read_entry(node, reader)
-    value = node.value
-    for body in reader.parsed_bodies:
-        value = _with_value_at(value, body.path[len(node.path) :], body.value)
-    return _Entry(value=value, exchange=exchange, errors=reader.errors)
+    return _Entry(node=node, parsed_bodies=reader.parsed_bodies, exchange=exchange, errors=reader.errors)
+
+
+def _with_parsed_bodies(entry: _Entry) -> Json:
+    value, path = entry.node
+    for body in entry.parsed_bodies:
+        value = _with_value_at(value, body.path[len(path) :], body.value)
+    return value
 
 
 def _with_value_at(owner: Json, path: Path, value: Json) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from cardlint.model.document import ReadError
 from cardlint.model.traffic import Side
-from cardlint.model.values import MISSING, Node, Path
+from cardlint.model.values import MISSING, Json, Node, Path
 from cardlint.model.wording import quote
 from cardlint.readers.traffic.codings import UnknownCoding, unpack
 from cardlint.syntax.embedded import Embedded, HostSyntax, parse_embedded
@@ -40,19 +40,24 @@ class SideReader:
 
     def with_headers(self, side: Side, headers: Node) -> Side:
         """Takes an object of strings or of lists of strings, or an array of {name, value} as a HAR has."""
-        if headers.value is None:
+        value, path = headers
+        if value is None:
             return side
-        if isinstance(headers.value, dict):
-            return self.with_header_pairs(side, headers.members(), path=headers.path)
-        if isinstance(headers.value, list):
-            pairs = [(entry.get("name").value, entry.get("value")) for entry in headers.items()]
-            return self.with_header_pairs(side, pairs, path=headers.path)
+        if isinstance(value, dict):
+            pairs = [(name, Node(text, (*path, name))) for name, text in value.items()]
+            return self.with_header_pairs(side, pairs, path=path)
+        if isinstance(value, list):
+            pairs = [_name_and_value(entry, path=(*path, index)) for index, entry in enumerate(value)]
+            return self.with_header_pairs(side, pairs, path=path)
         self.refuse(headers.path, 'Headers are an object, such as {"A2A-Version": "1.0"}.')
         return side
 
     def with_header_pairs(self, side: Side, pairs: Iterable[tuple[object, Node]], *, path: Path) -> Side:
         headers = []
         for name, node in pairs:
+            if isinstance(name, str) and type(node.value) is str:
+                headers.append((name.lower(), node))
+                continue
             repeats = node.items() if isinstance(node.value, list) else [node]
             for header in repeats:
                 if isinstance(name, str) and isinstance(header.value, str | int | float):
@@ -92,9 +97,8 @@ class SideReader:
         return lambda offset: start
 
     def _with_text(self, side: Side, text: Node, *, offsets: Callable[[], OffsetMap]) -> Side:
-        is_event_stream = _EVENT_STREAM in _header_text(side, "content-type")
         if not text.value or text.value.isspace():
-            return side._replace(events=[]) if is_event_stream and side.status else side
+            return side._replace(events=[]) if _is_event_stream(side) and side.status else side
         embedded = parse_embedded(text.value)
         if embedded is None:
             return side._replace(body=text)
@@ -110,7 +114,7 @@ class SideReader:
             self.refuse(
                 text.path, "A request's body is one JSON value, and this is a stream. Send one value a request."
             )
-        elif embedded.form == "lines" and is_event_stream:
+        elif embedded.form == "lines" and _is_event_stream(side):
             message = (
                 f'This {_EVENT_STREAM} holds JSON Lines, which SSE clients ignore. Start each event with "data: ".'
             )
@@ -120,6 +124,15 @@ class SideReader:
     def _add_errors(self, embedded: Embedded, *, path: Path, to_file: OffsetMap) -> None:
         for error in embedded.errors:
             self.errors.append(error._replace(offset=to_file(error.offset or 0), path=path + error.path))
+
+
+def _name_and_value(entry: Json, *, path: Path) -> tuple[Json, Node]:
+    members = entry if isinstance(entry, dict) else {}
+    return members.get("name"), Node(members.get("value"), (*path, "value"))
+
+
+def _is_event_stream(side: Side) -> bool:
+    return _EVENT_STREAM in _header_text(side, "content-type")
 
 
 def _header_text(side: Side, name: str) -> str:

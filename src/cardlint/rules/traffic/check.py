@@ -57,7 +57,8 @@ class _FixtureChecker:
     def __init__(self, document: Document, cards: CardChoices, settings: RuleSettings) -> None:
         self._document = document
         self._settings = settings
-        self._shapes = Shapes(settings, has_variables=variables.MARK in document.syntax.text)
+        self._mentions_variables = variables.MARK in document.syntax.text
+        self._shapes = Shapes(settings, has_variables=False)
         self._chooser = CardChooser(cards, skill_id=settings.skill, count_hosts=self._count_hosts)
         self._fetched_cards = FetchedCards(self._chooser, self._shapes, settings)
         self._memories: dict[tuple[str, str], Memory] = {}
@@ -98,6 +99,7 @@ class _FixtureChecker:
 
     def _check_any(self, recorded: Call) -> AgentCard | None:
         """Returns the card that says which of the call's values are API keys."""
+        self._shapes.has_variables = self._mentions_variables and variables.may_have_variables(recorded)
         call = variables.call_with_variables(recorded) if self._shapes.has_variables else recorded
         if call.kind == "push":
             self._findings += attempt(webhooks.check_push_payload, call, self._shapes)[0]

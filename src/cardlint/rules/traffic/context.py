@@ -1,6 +1,7 @@
 """What the checks of one call know, and the groups that those checks belong to."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from cardlint.model.findings import Finding
@@ -109,7 +110,7 @@ class CallContext:
         clients = self.settings.clients
         return tuple(supported for client in clients for supported in client.supports) if clients else ()
 
-    @property
+    @cached_property
     def interface(self) -> Interface | None:
         """The interface that the client had to select."""
         if self.card is None or self.operation is None:

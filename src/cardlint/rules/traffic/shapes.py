@@ -50,6 +50,7 @@ class Shapes:
     def __init__(self, settings: RuleSettings, *, has_variables: bool) -> None:
         self._settings = settings
         self.has_variables = has_variables
+        """Whether the call that is being checked may hold a variable. One that does not is checked much faster."""
         self.schema_errors: list[SchemaError] = []
         self.first_definition = ""
         self.first_is_old = settings.checks_as_0_3

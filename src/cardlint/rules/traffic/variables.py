@@ -38,6 +38,18 @@ def has_unknown(value: Json) -> bool:
     return next(unknown_paths(with_variables(value)), None) is not None
 
 
+def may_have_variables(call: Call) -> bool:
+    """A quick look at a call. A stream is not searched, since that would parse a long one again."""
+    for side in (call.request, call.response):
+        if side is None:
+            continue
+        nodes = [side.body, side.method, side.url, side.status, *(node for _, node in side.headers or ())]
+        if side.events is not None or MARK in repr([node.value for node in nodes if node]):
+            return True
+    # A URL may have its braces percent-encoded.
+    return MARK in repr(call.url_parameters)
+
+
 def sides_that_are_a_variable(call: Call) -> Iterator[Path]:
     """A body that is one variable starts with a brace, but it is not JSON that fails to parse."""
     for side in (call.request, call.response):

@@ -108,14 +108,15 @@ def _content_lines(text: str, *, start: int, end: int) -> Iterator[Line]:
     """The lines that are not blank, comments or definitions of variables."""
     follows_blank = False
     for match in _LINE.finditer(text, start, end):
-        if not _NOT_CONTENT.match(match["text"]):
-            yield Line(text=match["text"].rstrip(), start=match.start(), follows_blank=follows_blank)
+        line, blank = match.groups()
+        if not _NOT_CONTENT.match(line):
+            yield Line(line.rstrip(), match.start(), follows_blank)
             follows_blank = False
-        follows_blank = follows_blank or bool(match["blank"])
+        follows_blank = follows_blank or bool(blank)
 
 
 def _without_version(text: str) -> str:
-    return re.sub(_HTTP_VERSION, "", text).rstrip()
+    return re.sub(_HTTP_VERSION, "", text).rstrip() if "HTTP/" in text else text.rstrip()
 
 
 def _continues_url(text: str) -> bool:

@@ -1,6 +1,5 @@
 """The Syntax of a .http file."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -11,10 +10,9 @@ from cardlint.syntax.http.request import Request, find_request_line, read_reques
 from cardlint.syntax.http.variables import Definition, Variables, find_definitions
 from cardlint.syntax.lazy import LazyList
 from cardlint.syntax.limits import SizeBudget
+from cardlint.syntax.lines import lines_starting_with
 from cardlint.syntax.offsets import OffsetMap
 from cardlint.syntax.recent import RecentResults
-
-_SEPARATOR = r"(?<![^\r\n])[ \t]*+###"
 
 
 class RequestRange(NamedTuple):
@@ -32,11 +30,11 @@ def parse_http(text: str, budget: SizeBudget, *, variables: Mapping[str, str]) -
 
 def _request_ranges(text: str) -> Iterator[RequestRange]:
     block_start = 0
-    for separator in re.finditer(rf"{_SEPARATOR}|\Z", text):
-        start = find_request_line(text, start=block_start, end=separator.start())
+    for block_end in [*lines_starting_with("###", text), len(text)]:
+        start = find_request_line(text, start=block_start, end=block_end)
         if start is not None:
-            yield RequestRange(start=start, end=separator.start())
-        block_start = separator.start()
+            yield RequestRange(start=start, end=block_end)
+        block_start = block_end
 
 
 class HttpSyntax:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardlint.model.document import Span
 from cardlint.syntax.limits import SizeBudget
+from cardlint.syntax.lines import lines_starting_with
 
 REFERENCE = r"\{\{[ \t]*+(?P<name>[^{}\r\n]{1,200})\}\}"
 DEFINITION = r"@(?P<name>[^\s=]++)[ \t]*+=[ \t]*+(?P<value>[^\r\n]*+)"
@@ -24,9 +25,10 @@ class Definition(NamedTuple):
 
 def find_definitions(text: str) -> list[Definition]:
     definitions = []
-    for match in re.finditer(rf"(?<![^\r\n])[ \t]*+{DEFINITION}", text):
-        span = Span(*match.span("name"), *match.span("value"))
-        definitions.append(Definition(name=match["name"], value=match["value"].strip(), span=span))
+    for line in lines_starting_with("@", text):
+        if match := re.compile(DEFINITION).match(text, line):
+            span = Span(*match.span("name"), *match.span("value"))
+            definitions.append(Definition(name=match["name"], value=match["value"].strip(), span=span))
     return definitions
 
 

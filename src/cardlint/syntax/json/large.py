@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Collection
 
 from cardlint.model.values import MAX_DEPTH, Json, Object, Path
-from cardlint.syntax.json.parse import STRICT_DECODER, Parsed, is_deeper_than, parse
+from cardlint.syntax.json.parse import PLAIN_DECODER, STRICT_DECODER, Parsed, is_deeper_than, parse
 from cardlint.syntax.lazy import LazyList
 
 _SPACE = r"[ \t\r\n]*+"
@@ -55,7 +55,9 @@ class _Scanner:
         self._peek()
         start = self._offset
         value, self._offset = STRICT_DECODER.raw_decode(self._text, start)
-        if self._offset - start > MAX_DEPTH and is_deeper_than(value, MAX_DEPTH - depth):
+        levels_left = MAX_DEPTH - depth
+        brackets = self._text.count("[", start, self._offset) + self._text.count("{", start, self._offset)
+        if brackets > levels_left and is_deeper_than(value, levels_left):
             raise ValueError
         return value
 
@@ -85,4 +87,4 @@ class _Scanner:
             self._peek()
             starts.append(self._offset)
             self._whole_value(depth=len(path) + 1)
-        return LazyList(len(starts), lambda index: STRICT_DECODER.raw_decode(self._text, starts[index])[0])
+        return LazyList(len(starts), lambda index: PLAIN_DECODER.raw_decode(self._text, starts[index])[0])

@@ -127,6 +127,8 @@ def _members(node: Node, keys: tuple[str, ...], reader: SideReader) -> dict[str,
     Any other key is the user's own, such as a name or a comment.
     """
     members = {key: node.get(key) for key in keys}
+    if not isinstance(node.value, dict) or node.value.keys() <= members.keys():
+        return members
     for key, member in node.members():
         meant = None if key in keys else _meant(key, keys)
         if meant and meant not in node.value and not _is_remark(key, member.value, meant=meant):

@@ -27,7 +27,7 @@ def _with_content(side: Side, content: Node, reader: SideReader) -> Side:
     was_not_kept = not isinstance(text.value, str) or (not text.value and content.get("size").value)
     if was_not_kept:
         return side
-    if content.get("encoding").value == "base64":
+    if content.value.get("encoding") == "base64":
         return reader.with_base64_body(side, text)
     return reader.with_body(side, text)
 
