@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 _BLOCK = 4096
+
+REST_OF_LINE = r"[^\r\n]*+"
 
 
 class Lines:
@@ -32,13 +35,31 @@ class Lines:
         return line + self._text.count("\n", start, offset), offset - last_break
 
 
+def line_pattern(pattern: str, text: str) -> re.Pattern[str]:
+    """Compiles a pattern that has REST_OF_LINE in it, for one text.
+
+    Looking for one character is several times faster than looking for either of two. One is enough when all the
+    text's lines end in the same way.
+    """
+    if "\r" not in text:
+        return _compile_with(pattern, rest_of_line=r"[^\n]*+")
+    if text.count("\r\n") == text.count("\n"):
+        return _compile_with(pattern, rest_of_line=r"[^\r]*+")
+    return _compile_with(pattern, rest_of_line=REST_OF_LINE)
+
+
+@cache
+def _compile_with(pattern: str, *, rest_of_line: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace(REST_OF_LINE, rest_of_line))
+
+
 def lines_starting_with(mark: str, text: str) -> Iterator[int]:
     """The offset of each mark that has only spaces and tabs before it on its line.
 
     A pattern that starts with the mark is searched for many times faster than one that starts with a line break.
     """
     previous_end = 0
-    for match in re.finditer(rf"{re.escape(mark)}[^\r\n]*+", text):
+    for match in re.finditer(re.escape(mark) + REST_OF_LINE, text):
         before = text[previous_end : match.start()].rstrip(" \t")
         if not before or before.endswith(("\r", "\n")):
             yield match.start()

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from cardlint.model.document import ReadError
 from cardlint.model.wording import fold
 from cardlint.syntax.limits import MOST_STREAM_ERRORS
+from cardlint.syntax.lines import REST_OF_LINE, line_pattern
 from cardlint.syntax.streams import Records, Stream, parse_records
 
 # A line with something on it, its line break, and then any blank lines.
-_LINE = re.compile(r"(?P<line>[^\r\n\ufeff][^\r\n]*+)(?:\r\n|\r|\n)?(?P<blank>\s*[\r\n])?")
+_LINE = rf"([^\r\n\ufeff]{REST_OF_LINE})(?:\r\n|\r|\n)?(\s*[\r\n])?"
 _FIELD = re.compile(r"[ \t]*+(?P<name>[A-Za-z][\w-]*+)[ \t]*+(?::|$)")
 
 _OTHER_FIELDS = ("event", "id", "retry")
@@ -45,12 +46,11 @@ def parse_sse(text: str, *, must_end_with_blank_line: bool) -> Stream:
     for event in _events(text):
         if not _has_content(text, event) or (event.name and fold(event.name) in _KEEP_ALIVE_NAMES):
             continue
-        path = (len(records),)
-        records.add(event.data)
         if event.ignored_line is not None and len(errors) < MOST_STREAM_ERRORS:
-            errors.append(ReadError(kind="layout", message=_IGNORED_LINE, offset=event.ignored_line, path=path))
+            errors.append(ReadError("layout", _IGNORED_LINE, offset=event.ignored_line, path=(len(records),)))
         elif must_end_with_blank_line and not event.is_ended:
-            unended = ReadError(kind="layout", message=_NEVER_ENDED, offset=event.data[-1][0], path=path)
+            unended = ReadError("layout", _NEVER_ENDED, offset=event.data[-1][0], path=(len(records),))
+        records.add(event.data)
     stream = parse_records(records)
     # An event that was cut off has its own error, which says more.
     if unended and not any(error.path == unended.path for error in stream.errors):
@@ -69,8 +69,9 @@ def _events(text: str) -> Iterator[_Event]:
     name = ""
     data: list[tuple[int, int]] = []
     ignored_line = None
-    for match in _LINE.finditer(text):
-        line, (start, end) = match["line"], match.span("line")
+    for match in line_pattern(_LINE, text).finditer(text):
+        line, blank = match.groups()
+        start, end = match.span(1)
         if line.startswith("data:"):
             data.append((start + len("data:"), end))
         elif line.startswith("event:"):
@@ -79,7 +80,7 @@ def _events(text: str) -> Iterator[_Event]:
             data.append((start + data_start, end))
             if ignored_line is None:
                 ignored_line = start
-        if match["blank"]:
+        if blank:
             yield _Event(name, data, ignored_line, is_ended=True)
             name, data, ignored_line = "", [], None
     yield _Event(name, data, ignored_line, is_ended=False)

@@ -13,6 +13,7 @@ from cardlint.syntax.json.locate import JsonText, inside_string
 from cardlint.syntax.json.parse import PLAIN_DECODER, parse
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList
 from cardlint.syntax.limits import MOST_STREAM_ERRORS
+from cardlint.syntax.lines import REST_OF_LINE, line_pattern
 from cardlint.syntax.offsets import OffsetMap, Pieces, shifted
 from cardlint.syntax.recent import RecentResults
 
@@ -113,7 +114,7 @@ def parse_records(records: Records) -> Stream:
                 )
 
     def parse_again(index: int) -> Json:
-        return MISSING if is_broken[index] else PLAIN_DECODER.decode(records.content(index))
+        return MISSING if is_broken[index] else PLAIN_DECODER.raw_decode(records.content(index).lstrip())[0]
 
     if is_large:
         values = LazyList(len(records), parse_again)
@@ -131,7 +132,7 @@ def _explained(message: str, content: str) -> str:
 def parse_json_lines(text: str) -> Stream:
     records = Records(text)
     # Only CR and LF end a line, since a JSON string may hold Unicode's other line breaks.
-    for line in re.finditer(r"\S[^\r\n]*+", text):
+    for line in line_pattern(rf"\S{REST_OF_LINE}", text).finditer(text):
         records.add([line.span()])
     first_is_broken = len(records) > 1 and parse(records.content(0)).value is MISSING
     if first_is_broken and parse(text).value is not MISSING:

@@ -44,7 +44,7 @@ class SideReader:
         if value is None:
             return side
         if isinstance(value, dict):
-            pairs = [(name, Node(text, (*path, name))) for name, text in value.items()]
+            pairs = [(name, _header_value(text, path=(*path, name))) for name, text in value.items()]
             return self.with_header_pairs(side, pairs, path=path)
         if isinstance(value, list):
             pairs = [_name_and_value(entry, path=(*path, index)) for index, entry in enumerate(value)]
@@ -124,6 +124,13 @@ class SideReader:
     def _add_errors(self, embedded: Embedded, *, path: Path, to_file: OffsetMap) -> None:
         for error in embedded.errors:
             self.errors.append(error._replace(offset=to_file(error.offset or 0), path=path + error.path))
+
+
+def _header_value(value: Json, *, path: Path) -> Node:
+    """A cassette keeps each header's values in a list, which nearly always has one."""
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], str):
+        return Node(value[0], (*path, 0))
+    return Node(value, path)
 
 
 def _name_and_value(entry: Json, *, path: Path) -> tuple[Json, Node]:

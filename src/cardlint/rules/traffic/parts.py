@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from cardlint.model.findings import Finding
+from cardlint.model.values import Object
 from cardlint.rules.traffic import media, webhooks
+from cardlint.rules.traffic.agent_card import AgentCard
 from cardlint.rules.traffic.context import RESULT_CHECKS, Result
 from cardlint.rules.traffic.payload import Payload
 
@@ -12,6 +14,8 @@ def returned_parts(result: Result) -> list[tuple[Payload, Result, bool]]:
     """Each part, its result, and whether it is in a status. A task's history is not what this call returns."""
     payload = result.payload
     if payload.definition == "TaskArtifactUpdateEvent":
+        if _is_allowed_text(payload.value.get("artifact", {}), result.context.card):
+            return []
         return [(part, result, False) for part in payload.member("artifact").parts()]
     if payload.definition in ("Message", "Artifact"):
         return [(part, result, False) for part in payload.parts()]
@@ -19,6 +23,14 @@ def returned_parts(result: Result) -> list[tuple[Payload, Result, bool]]:
     if "message" in payload.status:
         parts += [(part, result, True) for part in payload.member("status").member("message").parts()]
     return parts
+
+
+def _is_allowed_text(artifact: Object, card: AgentCard | None) -> bool:
+    """A quick test that no part has anything to check. Nearly every chunk of a long stream passes it."""
+    for part in artifact.get("parts", ()):
+        if "text" not in part or "mediaType" in part:
+            return False
+    return "parts" in artifact and (card is None or card.allows_media("text/plain", "output"))
 
 
 def check_part(subject: tuple[Payload, Result, bool]) -> Iterator[Finding]:

@@ -43,11 +43,23 @@ def may_have_variables(call: Call) -> bool:
     for side in (call.request, call.response):
         if side is None:
             continue
-        nodes = [side.body, side.method, side.url, side.status, *(node for _, node in side.headers or ())]
-        if side.events is not None or MARK in repr([node.value for node in nodes if node]):
+        if side.events is not None:
+            return True
+        for node in (side.body, side.method, side.url, side.status):
+            if node and _has_mark(node.value):
+                return True
+        if side.headers and any(MARK in node.value for _, node in side.headers):
             return True
     # A URL may have its braces percent-encoded.
-    return MARK in repr(call.url_parameters)
+    return MARK in repr(call.url_parameters) or (call.version is not None and MARK in call.version.value)
+
+
+def _has_mark(value: Json) -> bool:
+    if isinstance(value, str):
+        return MARK in value
+    if isinstance(value, dict):
+        return any(map(_has_mark, value.values()))
+    return isinstance(value, list) and any(map(_has_mark, value))
 
 
 def sides_that_are_a_variable(call: Call) -> Iterator[Path]:

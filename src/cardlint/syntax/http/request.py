@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from cardlint.model.document import Span
 from cardlint.syntax.http.variables import DEFINITION, REFERENCE
+from cardlint.syntax.lines import REST_OF_LINE, line_pattern
 from cardlint.syntax.offsets import Pieces
 
 # A line without its indentation, its line break, and then any blank lines.
-_LINE = re.compile(r"(?P<text>\S[^\r\n]*+)(?:\r\n|\r|\n)?(?P<blank>\s*[\r\n])?")
+_LINE = rf"(\S{REST_OF_LINE})(?:\r\n|\r|\n)?(\s*[\r\n])?"
 _REQUEST_LINE = re.compile(
     r"(?i)(?:(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|GRPC)\s++|(?=https?://|\{\{))(?P<url>\S.*)"
 )
@@ -25,92 +26,96 @@ Fill = Callable[[str, int], str]
 """Puts in the values that a text's variables have at an offset."""
 
 
-class Line(NamedTuple):
-    text: str
-    start: int
-    follows_blank: bool
+Line = tuple[str, int, bool]
+"""A line's text, its offset, and whether a blank line comes before it."""
 
 
 class Field(NamedTuple):
-    """A part of a request, with its variables filled in."""
+    """The method or the URL, with its variables filled in."""
 
     value: str
-    span: Span
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(start=self.start, end=self.end, value_start=self.start, value_end=self.end)
+
+
+class Header(NamedTuple):
+    name: str
+    value: str
+    """It has its variables filled in."""
+    written: re.Match[str]
+
+    @property
+    def span(self) -> Span:
+        return Span(*self.written.span("name"), *self.written.span("value"))
 
 
 class Body(NamedTuple):
     text: str
-    span: Span
+    start: int
+    end: int
     offsets: Pieces
     unquoted_unknowns: list[tuple[int, int]]
     """The ranges of `text` where an unresolved variable stands outside a string, and so might be any JSON text."""
+
+    @property
+    def span(self) -> Span:
+        return Span(start=self.start, end=self.start + 1, value_start=self.start, value_end=self.end)
 
 
 class Request(NamedTuple):
     method: Field
     url: Field
-    headers: list[tuple[str, Field]]
+    headers: list[Header]
     body: Body
 
 
 def find_request_line(text: str, *, start: int, end: int) -> int | None:
     """The offset of the first line between two offsets that starts a request."""
     in_script = False
-    for line in _content_lines(text, start=start, end=end):
-        if in_script or line.text.startswith("< {%"):
-            in_script = not line.text.endswith("%}")
-        elif _REQUEST_LINE.match(line.text):
-            return line.start
+    for line, offset, _ in _content_lines(text, start=start, end=end):
+        if in_script or line.startswith("< {%"):
+            in_script = not line.endswith("%}")
+        elif _REQUEST_LINE.match(line):
+            return offset
     return None
 
 
 def read_request(text: str, *, start: int, end: int, fill: Fill) -> Request:
     """The request whose request line is at `start`."""
     lines = _content_lines(text, start=start, end=end)
-    first = _REQUEST_LINE.match(next(lines).text)
+    first_line, _, _ = next(lines)
+    first = _REQUEST_LINE.match(first_line)
     assert first is not None
     url = _without_version(first["url"])
     url_start, url_end = start + first.start("url"), start + first.start("url") + len(url)
-    headers: list[tuple[str, Field]] = []
+    headers: list[Header] = []
     body_lines: Iterator[Line] = iter(())
-    for line in lines:
-        if line.follows_blank:
-            body_lines = chain([line], lines)
-            break
-        if header := _HEADER.match(line.text):
-            span = Span(
-                start=line.start,
-                end=line.start + header.end("name"),
-                value_start=line.start + header.start("value"),
-                value_end=line.start + header.end("value"),
-            )
-            headers.append((header["name"], Field(value=fill(header["value"], line.start), span=span)))
-        elif not headers and _continues_url(line.text):
-            url += _without_version(line.text)
-            url_end = line.start + len(line.text)
+    for line, offset, follows_blank in lines:
+        if not follows_blank and (header := _HEADER.match(text, offset, offset + len(line))):
+            headers.append(Header(header["name"], fill(header["value"], offset), header))
+        elif not follows_blank and not headers and _continues_url(line):
+            url += _without_version(line)
+            url_end = offset + len(line)
         else:
-            body_lines = chain([line], lines)  # People leave out the blank line before the body.
+            # People leave out the blank line before the body.
+            body_lines = chain([(line, offset, follows_blank)], lines)
             break
-    method_end = start + len(first["method"] or first["url"])
-    return Request(
-        method=Field(value=(first["method"] or "GET").upper(), span=_span(start, method_end)),
-        url=Field(value=fill(url, start), span=_span(url_start, url_end)),
-        headers=headers,
-        body=_read_body(body_lines, fill=fill, request_start=start),
-    )
-
-
-def _span(start: int, end: int) -> Span:
-    return Span(start=start, end=end, value_start=start, value_end=end)
+    method = Field((first["method"] or "GET").upper(), start, start + len(first["method"] or first["url"]))
+    filled_url = Field(fill(url, start), url_start, url_end)
+    return Request(method, filled_url, headers, _read_body(body_lines, fill=fill, request_start=start))
 
 
 def _content_lines(text: str, *, start: int, end: int) -> Iterator[Line]:
     """The lines that are not blank, comments or definitions of variables."""
     follows_blank = False
-    for match in _LINE.finditer(text, start, end):
+    for match in line_pattern(_LINE, text[start:end]).finditer(text, start, end):
         line, blank = match.groups()
-        if not _NOT_CONTENT.match(line):
-            yield Line(line.rstrip(), match.start(), follows_blank)
+        if line[0] not in "#/@" or not _NOT_CONTENT.match(line):
+            yield line.rstrip(), match.start(), follows_blank
             follows_blank = False
         follows_blank = follows_blank or bool(blank)
 
@@ -129,24 +134,23 @@ def _read_body(lines: Iterator[Line], *, fill: Fill, request_start: int) -> Body
     offsets = Pieces()
     start = end = request_start
     unquoted_unknowns = []
-    for line in lines:
-        if _AFTER_BODY.match(line.text):
+    for line, offset, _ in lines:
+        if _AFTER_BODY.match(line):
             break
         if text.tell() == 0:
-            start = line.start
-        end = line.start + len(line.text)
-        for piece in _pieces(line, fill):
+            start = offset
+        end = offset + len(line)
+        if "{{" not in line:
+            offsets.add(own_start=text.tell(), source_start=offset)
+            text.write(line + "\n")
+            continue
+        for piece in _pieces(line, offset=offset, fill=fill):
             offsets.add(own_start=text.tell(), source_start=piece.start)
             if piece.has_unquoted_unknown:
                 unquoted_unknowns.append((text.tell(), text.tell() + len(piece.text)))
             text.write(piece.text)
     offsets.add(own_start=text.tell(), source_start=end)
-    return Body(
-        text=text.getvalue(),
-        span=Span(start=start, end=start + 1, value_start=start, value_end=end),
-        offsets=offsets,
-        unquoted_unknowns=unquoted_unknowns,
-    )
+    return Body(text.getvalue(), start=start, end=end, offsets=offsets, unquoted_unknowns=unquoted_unknowns)
 
 
 class _Piece(NamedTuple):
@@ -155,18 +159,18 @@ class _Piece(NamedTuple):
     has_unquoted_unknown: bool = False
 
 
-def _pieces(line: Line, fill: Fill) -> Iterator[_Piece]:
+def _pieces(line: str, *, offset: int, fill: Fill) -> Iterator[_Piece]:
     """A line of a body, split around its variables."""
     position = 0
     in_string = False
-    for reference in re.finditer(REFERENCE, line.text):
-        before = line.text[position : reference.start()]
-        yield _Piece(text=before, start=line.start + position)
+    for reference in re.finditer(REFERENCE, line):
+        before = line[position : reference.start()]
+        yield _Piece(text=before, start=offset + position)
         in_string = _with_unknowns_as_json(before, in_string=in_string).ends_in_string
-        value = _with_unknowns_as_json(fill(reference[0], line.start), in_string=in_string)
-        yield _Piece(value.text, start=line.start + reference.start(), has_unquoted_unknown=value.has_unquoted_unknown)
+        value = _with_unknowns_as_json(fill(reference[0], offset), in_string=in_string)
+        yield _Piece(value.text, start=offset + reference.start(), has_unquoted_unknown=value.has_unquoted_unknown)
         in_string, position = value.ends_in_string, reference.end()
-    yield _Piece(text=line.text[position:] + "\n", start=line.start + position)
+    yield _Piece(text=line[position:] + "\n", start=offset + position)
 
 
 class _JsonFragment(NamedTuple):

@@ -50,7 +50,7 @@ class HttpSyntax:
         self._requests: RecentResults[int, Request] = RecentResults(8)
         self._variables = variables
         self._budget = budget
-        self._counted: set[int] = set()
+        self._is_counted = bytearray(len(items))
 
     @property
     def value(self) -> list[Json]:
@@ -64,11 +64,11 @@ class HttpSyntax:
         item = self.items[index]
         assert isinstance(item, RequestRange)
         # What a request expands to counts towards the file's limit once, however often it is read.
-        budget = SizeBudget() if index in self._counted else self._budget
-        self._counted.add(index)
+        budget = SizeBudget() if self._is_counted[index] else self._budget
+        self._is_counted[index] = True
 
         def fill(text: str, offset: int) -> str:
-            return self._variables.fill(text, at=offset, budget=budget)
+            return self._variables.fill(text, at=offset, budget=budget) if "{{" in text else text
 
         return read_request(self.text, start=item.start, end=item.end, fill=fill)
 
@@ -80,7 +80,7 @@ class HttpSyntax:
         return {
             "method": request.method.value,
             "url": request.url.value,
-            "headers": {name: field.value for name, field in request.headers},
+            "headers": {name: value for name, value, _ in request.headers},
             "body": request.body.text,
         }
 
@@ -106,8 +106,8 @@ class HttpSyntax:
         }
         if request.body.text:
             spans["body",] = request.body.span
-        for name, field in request.headers:
-            spans["headers", name] = field.span
+        for header in request.headers:
+            spans["headers", header.name] = header.span
         return spans
 
     def splices(self, edits: Iterable[Edit]) -> list[Splice] | None:

@@ -11,6 +11,7 @@ from cardlint.syntax.lines import lines_starting_with
 
 REFERENCE = r"\{\{[ \t]*+(?P<name>[^{}\r\n]{1,200})\}\}"
 DEFINITION = r"@(?P<name>[^\s=]++)[ \t]*+=[ \t]*+(?P<value>[^\r\n]*+)"
+_REFERENCE = re.compile(REFERENCE)
 
 # A variable that passes one of these, by repeating or naming others, is left unresolved.
 _LONGEST_VALUE = 100_000
@@ -50,8 +51,6 @@ class Variables:
 
     def fill(self, text: str, *, at: int, budget: SizeBudget) -> str:
         """The text with each variable's value as it is at an offset. An unresolved one stays as `{{name}}`."""
-        if "{{" not in text:
-            return text
         section = bisect_right(self._redefinitions, at)
         if section != self._section:
             self._section, self._resolved = section, {}
@@ -63,7 +62,7 @@ class Variables:
             budget.spend(len(reference[0]) + len(value or ""))
             return reference[0] if value is None else value
 
-        return re.sub(REFERENCE, replace, text)
+        return _REFERENCE.sub(replace, text)
 
     def _value_of(self, name: str, *, at: int, budget: SizeBudget, depth: int) -> str | None:
         if name not in self._by_name:

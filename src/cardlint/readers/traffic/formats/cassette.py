@@ -1,7 +1,7 @@
 """Cassettes of VCR.py and go-vcr, in YAML or JSON."""
 
 from cardlint.model.traffic import Exchange, Side
-from cardlint.model.values import Node
+from cardlint.model.values import MISSING, Node, value_at
 from cardlint.readers.traffic.calls import could_be_call
 from cardlint.readers.traffic.recording import Layout
 from cardlint.readers.traffic.sides import SideReader, if_text
@@ -20,13 +20,26 @@ def _read_entry(entry: Node, reader: SideReader) -> Exchange | None:
         return None
     if not isinstance(received.value, dict):
         return Exchange(request)
-    # In order: VCR.py, its older cassettes of httpx, and go-vcr.
-    statuses = (received.get("status").get("code"), received.get("status_code"), received.get("code"))
-    bodies = (received.get("body").get("string"), received.get("content"), received.get("body"))
-    response = Side(received.path, status=next((status for status in statuses if status.value), None))
-    response = reader.with_headers(response, received.get("headers"))
-    body = next(filter(if_text, bodies), None)
+    response = reader.with_headers(Side(received.path, status=_status(received)), received.get("headers"))
+    body = _body(received)
     return Exchange(request, _with_body(response, body, reader) if body else response)
+
+
+def _status(response: Node) -> Node | None:
+    """In order: VCR.py, its older cassettes of httpx, and go-vcr."""
+    for path in (("status", "code"), ("status_code",), ("code",)):
+        status = value_at(response.value, path)
+        if status and status is not MISSING:
+            return Node(status, response.path + path)
+    return None
+
+
+def _body(response: Node) -> Node | None:
+    for path in (("body", "string"), ("content",), ("body",)):
+        body = value_at(response.value, path)
+        if isinstance(body, str):
+            return Node(body, response.path + path)
+    return None
 
 
 def _with_body(side: Side, body: Node, reader: SideReader) -> Side:

@@ -31,12 +31,14 @@ def _read_entry(syntax: HttpSyntax, entry: Node, reader: SideReader) -> Exchange
     if isinstance(syntax.items[index], Definition):
         return None
     written = syntax.request(index)
-    headers_path = (index, "headers")
-    pairs = [(name, Node(field.value, (*headers_path, name))) for name, field in written.headers]
-    request = Side(entry.path, method=entry.get("method"), url=entry.get("url"))
-    request = reader.with_header_pairs(request, pairs, path=headers_path)
-    host = request.header("host")
-    if host and written.url.value.startswith("/"):
+    request = Side(
+        entry.path,
+        method=entry.get("method"),
+        url=entry.get("url"),
+        headers=[(name.lower(), Node(value, (index, "headers", name))) for name, value, _ in written.headers],
+        headers_path=(index, "headers"),
+    )
+    if written.url.value.startswith("/") and (host := request.header("host")):
         request = request._replace(url=Node(f"https://{host.value}{written.url.value}", (index, "url")))
     reason = _why_unreadable(written.body)
     if reason:
@@ -47,7 +49,7 @@ def _read_entry(syntax: HttpSyntax, entry: Node, reader: SideReader) -> Exchange
 
 
 def _why_unreadable(body: Body) -> str | None:
-    if re.match(r"<(?:@\w*)?\s", body.text):
+    if body.text.startswith("<") and re.match(r"<(?:@\w*)?\s", body.text):
         return "This body is in another file, so it was not checked as a part of this request."
     if body.unquoted_unknowns and (re.fullmatch(f'"{REFERENCE}"', body.text.strip()) or _breaks_at_unknown(body)):
         return (
