@@ -143,3 +143,20 @@ def test_the_local_hook_runs_as_the_published_one_does(project):
     (local,) = yaml.safe_load(project.read(HOOKS))["repos"][0]["hooks"]
     published = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())[0]
     assert [key for key in local if local[key] != published[key]] == ["language"]
+
+
+def test_a_second_run_knows_its_workflow_whatever_the_copy_of_cardlint_is_called(project):
+    project.commit({CARD: card()})
+    words = ("init", "--from", "https://github.com/harbour/a2a-checks@v1")
+    project.run(*words)
+    assert "It runs cardlint already." in project.run(*words).out
+
+
+def test_it_says_when_git_ignores_a_file_that_it_wrote(project):
+    project.commit({CARD: old_card(), ".gitignore": "*.toml"})
+    assert f"git add --force {CONFIG}" in project.run(*INIT).out
+
+
+def test_a_0_3_card_may_have_a_name_that_toml_cannot_hold(project):
+    project.commit({"old\x7f.json": old_card(), CARD: card()})
+    assert (project.run(*INIT).code, project.found()) == (0, [])

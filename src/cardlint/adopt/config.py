@@ -43,8 +43,10 @@ def protocol_setting(run: Run) -> str:
 
 
 def _pattern_for(target: str) -> str:
-    """A TOML string with a pattern that matches this one file."""
-    return json.dumps("/" + re.sub(r"[\\*?\[]", r"\\\g<0>", target), ensure_ascii=False)
+    """A TOML string with a pattern that matches this file. `?` stands for a character that cannot be written."""
+    escaped = re.sub(r"[\\*?\[]", r"\\\g<0>", target)
+    printable = "".join(character if character.isprintable() else "?" for character in escaped)
+    return json.dumps("/" + printable, ensure_ascii=False)
 
 
 def config_text(parts: Sequence[str]) -> str:

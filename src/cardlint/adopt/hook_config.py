@@ -109,13 +109,14 @@ def _insertion(text: str, *, entry: str, added: Json) -> tuple[int, str]:
     lines = text[: repos.end_mark.index].splitlines(keepends=True)
     while not lines[-1].strip() or lines[-1].startswith("#"):
         lines.pop()
-    # The sequence's own mark is that of its anchor or tag, if it has one.
-    dash = next(token for token in yaml.scan(text) if _is_dash_after(token, repos.start_mark.index))
-    return _at_line_start(text, len("".join(lines)), textwrap.indent(entry, " " * dash.start_mark.column))
+    indent = " " * _column_of_dash(text, after=repos.start_mark.index)
+    return _at_line_start(text, len("".join(lines)), textwrap.indent(entry, indent))
 
 
-def _is_dash_after(token: yaml.Token, offset: int) -> bool:
-    return isinstance(token, yaml.BlockEntryToken) and token.start_mark.index >= offset
+def _column_of_dash(text: str, *, after: int) -> int:
+    """A sequence's own mark is not that of its first dash when it has an anchor or a tag."""
+    marks = [token.start_mark for token in yaml.scan(text) if isinstance(token, yaml.BlockEntryToken)]
+    return next(mark.column for mark in marks if mark and mark.index >= after)
 
 
 def _next_line(text: str, offset: int) -> int:

@@ -54,16 +54,18 @@ class Planner:
         first_run = run(settings, self._request)
         cards = survey(settings, self._request)
         config_step, settings, last_run = self._config_step(settings, first_run)
+        steps = [self._hook_step(), self._workflow_step(), config_step]
         return Plan(
             found=[
                 *findings.describe_found(first_run),
                 *findings.describe_faults(last_run, is_hidden=settings.findings.only_new),
             ],
-            steps=[self._hook_step(), self._workflow_step(), config_step],
+            steps=steps,
             advice=[
                 *findings.describe_gaps(last_run, cards),
                 *self._hidden_from_hook(cards),
                 *self._still_blocking(settings, last_run),
+                *self._ignored_by_git(steps),
             ],
         )
 
@@ -92,7 +94,7 @@ class Planner:
 
     def _workflow_step(self) -> Step:
         path = os.path.join(self._repository.root, workflow.FILE)
-        if existing := workflow.workflow_with_cardlint(self._tree, self._repository.root):
+        if existing := workflow.workflow_with_cardlint(self._tree, self._repository.root, self._origin):
             return Step(existing, "It runs cardlint already.")
         if os.path.lexists(path):
             return Step(path, "It exists and does not run cardlint. Rename it, and run `cardlint init` again.")
@@ -136,6 +138,11 @@ class Planner:
                 f"The `files` or `exclude` at the top of {hook_config.FILE} keeps {counted(len(hidden), 'file')} with "
                 f"a card from every hook, such as {hidden[0]}. Only the workflow guards those."
             )
+
+    def _ignored_by_git(self, steps: list[Step]) -> Iterator[str]:
+        written = [os.path.realpath(step.path) for step in steps if step.content is not None]
+        if ignored := [name_of(path) for path in self._repository.ignored(written)]:
+            yield f"git ignores {listed(ignored, 'and')}. To commit, run `git add --force {' '.join(ignored)}`."
 
     def _still_blocking(self, settings: Settings, last_run: Run) -> Iterator[str]:
         """only-new hides what the base has. A faulty file that is newer than the base is still new."""

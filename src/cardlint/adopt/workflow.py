@@ -45,11 +45,15 @@ def workflow_text(origin: Origin) -> str:
     return _START + _INSTALL_AND_RUN.format(requirement=scalar(origin.pip_requirement))
 
 
-def workflow_with_cardlint(tree: Tree, root: str) -> str | None:
+def workflow_with_cardlint(tree: Tree, root: str, origin: Origin | None) -> str | None:
     """The path of a workflow that runs cardlint already."""
+    signs = ["/cardlint@", 'cardlint"? (?:action|check)']
+    if origin and origin.github_repository:  # A copy of cardlint may have any name.
+        signs.append(re.escape(f"{origin.github_repository}@"))
+    pattern = rf"(?m)^[^#\n]*(?:{'|'.join(signs)})".encode()
     folder = os.path.join(root, FOLDER)
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     for path in [os.path.join(folder, name) for name in names if name.endswith((".yml", ".yaml"))]:
-        if re.search(rb'(?m)^[^#\n]*(?:/cardlint@|cardlint"? (?:action|check))', read_optional(tree, path) or b""):
+        if re.search(pattern, read_optional(tree, path) or b""):
             return path
     return None

@@ -102,6 +102,18 @@ class Repository:
         entries = self.fields("ls-files", "-z", "--stage", "--", *pathspecs)
         return [self.path(entry.partition("\t")[2]) for entry in entries if entry.startswith("120000 ")]
 
+    def untracked(self, paths: Iterable[str]) -> list[str]:
+        """Those of the files that git does not track or ignore."""
+        pathspecs = [f":(literal){name}" for path in paths if (name := self.name(path))]
+        if not pathspecs:
+            return []
+        return list(map(self.path, self.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs)))
+
+    def ignored(self, paths: Iterable[str]) -> list[str]:
+        """Those of the files that `git add` would pass over. They need not exist."""
+        feed = b"".join(os.fsencode(name) + b"\0" for path in paths if (name := self.name(path)))
+        return list(map(self.path, self.fields("check-ignore", "-z", "--stdin", feed=feed, good_statuses=(0, 1))))
+
     def left_out_of_checkout(self) -> list[str]:
         return [self.path(entry[2:]) for entry in self.fields("ls-files", "-z", "-t") if entry.startswith("S ")]
 
