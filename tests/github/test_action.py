@@ -164,6 +164,12 @@ def test_where_the_base_is_the_commit_itself_every_file_is_checked(remote, event
     assert "The base is this commit itself" in step.summary
 
 
+def test_a_push_to_the_branch_that_is_named_as_the_base_is_compared_with_its_old_tip(remote):
+    event = {"ref": "refs/heads/main", "before": remote.git("rev-parse", "main")}
+    step = run_step(remote.checkout(remote.commit({f"a/{CARD}": SMALLER})), "push", event, base="main")
+    assert step.titles == ["skill-removed", "unknown-key"]
+
+
 def test_a_tag_on_a_branch_checks_every_file_and_compares_with_the_default_branch(remote):
     remote.git("switch", "-qc", "release")
     event = {"ref": "refs/tags/v1", "before": ZEROS, "repository": {"default_branch": "main"}}

@@ -15,7 +15,7 @@ _ADVICE = "Give actions/checkout fetch-depth: 0, or give this step a token that 
 def find_base(repository: Repository, event: Event, *, named: str) -> str | None:
     """None where the event has nothing to compare with."""
     if named:
-        return _require(repository, named)
+        return _named_base(repository, event, named)
     if event.is_on_pull_request:
         return _target_of_test_merge(repository, event) or pull_request_fork(repository, event, tip="HEAD")
     if event.name == "merge_group":
@@ -23,6 +23,15 @@ def find_base(repository: Repository, event: Event, *, named: str) -> str | None
     if event.name == "push":
         return _base_of_push(repository, event)
     return None
+
+
+def _named_base(repository: Repository, event: Event, named: str) -> str:
+    """On a push to main, `base: main` is the commit itself. What the push broke shows only against the old tip."""
+    commit = _require(repository, named)
+    before = event.text("before")
+    if event.name == "push" and before.strip("0") and repository.commits("HEAD") == [commit]:
+        return obtain(repository, before) or commit
+    return commit
 
 
 def pull_request_fork(repository: Repository, event: Event, *, tip: str) -> str:

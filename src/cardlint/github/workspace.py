@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlint.config.load import load_settings
 from cardlint.config.settings import Settings
-from cardlint.github.base import find_base
+from cardlint.github.base import find_base, obtain
 from cardlint.github.checkout import enter_checkout
 from cardlint.github.event import Event
 from cardlint.github.inputs import Inputs
@@ -21,6 +21,7 @@ from cardlint.workspace.tree import read_optional
 
 _NO_BASE = "This event has no base, so every file is checked and none is compared. The input base names one."
 _BASE_IS_HEAD = "The base is this commit itself, so every file is checked."
+_NAMED_BASE_IS_HEAD = f"{_BASE_IS_HEAD} Cards are compared with the commit before this push."
 
 
 class Workspace(NamedTuple):
@@ -31,6 +32,8 @@ class Workspace(NamedTuple):
     settings: Settings
     base: Base | None
     scope: Scope
+    named_base: str = ""
+    """The input base, as it is written."""
 
     def name(self, target: str) -> str:
         """A report's target as GitHub names the file: from the root of the repository."""
@@ -58,6 +61,7 @@ def open_workspace(inputs: Inputs, event: Event) -> Workspace:
         settings=load_settings(inputs.options, read=partial(read_optional, tree)),
         base=base,
         scope=find_scope(repository, inputs.paths, base=base),
+        named_base=inputs.base,
     )
 
 
@@ -71,10 +75,18 @@ def check_event(workspace: Workspace, event: Event, *, all_files: bool, details:
         notices.append(_BASE_IS_HEAD)
         all_files = True
     else:
+        if _names_head(workspace):
+            notices.append(_NAMED_BASE_IS_HEAD)
+            all_files = True
         notices += cards_left_out(workspace.scope, base, workspace.settings)
     run = check_files(workspace, all_files=all_files or event.pushes_tag, details=details)
     refused_links = [reason for _, reason in run.skipped if " link " in reason]
     return run._replace(notices=[*run.notices, *notices, *refused_links])
+
+
+def _names_head(workspace: Workspace) -> bool:
+    repository, named = workspace.repository, workspace.named_base
+    return bool(named) and [obtain(repository, named)] == repository.commits("HEAD")
 
 
 def check_files(workspace: Workspace, *, all_files: bool, details: Details) -> Run:
