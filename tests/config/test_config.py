@@ -77,6 +77,8 @@ def test_an_expectation_outlives_neither_its_file_nor_its_content(project):
         ('[changes]\nskill-removd = "note"', 'Did you mean "skill-removed"'),
         ('[changes]\nskill-removed = "fine"', '"warning"'),
         ("[vars]\nPORT = 80", "a string in quotes"),
+        ('schema = "\\u0000"', "cannot be the name of a file"),
+        pytest.param("x = " + "9" * 5000, "too long", id="long number"),
         ('[[depends]]\nurl = "https://a.example"\nfile = "../pin.json"', "inside the repository"),
         ('[[depends]]\nurl = "https://a.example"\nfile = ".git/config"', "inside the repository"),
         ('[[depends]]\nurl = "a.example"\nfile = "pin.json"', "not a URL"),

@@ -204,3 +204,16 @@ def test_the_base_is_filled_from_its_own_variables(project, run_on, edit):
 def test_a_new_variable_is_no_change(project, run_on):
     project.commit({CARD: TEMPLATE})
     assert run_on({CONFIG: origin("https://tides.example.com")}) == []
+
+
+def test_a_config_that_is_not_yet_added_cannot_hide_a_card(project):
+    project.commit({CARD: card()})
+    project.write({CARD: SMALLER, CONFIG: EXCLUDE})
+    assert results(project, *BASE) == [f"{CARD} note no-longer-guarded", f"{CARD} error skill-removed"]
+
+
+def test_fix_leaves_alone_a_card_that_the_commit_excludes(project):
+    fixable = card({"defaultInputModes": ["text"]})
+    project.commit({CARD: fixable})
+    project.run(*stage(project, {CONFIG: EXCLUDE}), "--fix")
+    assert project.read() == text(fixable)

@@ -24,6 +24,9 @@ class Output:
         self._format: str = arguments.format
         self._style = Style(verbose=arguments.verbose, statistics=arguments.statistics, offers_init=offers_init)
         self._files = [_destination(text) for text in arguments.output]
+        stored = {(name, path) for name, path in self._files if os.path.isfile(path) or not os.path.exists(path)}
+        if len(stored) > len({path for _, path in stored}):
+            raise UsageError("--output names one file for two formats. Give each its own.")
         named = [*inputs, *settings.own_files, *settings.checking.cards]
         for _, path in self._files:
             require_not_an_input(path, named)

@@ -94,6 +94,8 @@ def _path(name: str, folder: str) -> str:
             f"{quote(name)} is a URL, and a card, key set or schema that a run depends on must be a file. Save it in "
             "the repository, and name that file."
         )
+    if "\0" in name:
+        raise UsageError(f"{quote(name)} cannot be the name of a file.")
     return os.path.normpath(os.path.join(folder, name))
 
 

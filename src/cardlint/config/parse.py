@@ -21,6 +21,8 @@ def parse_table(path: str, data: bytes) -> Object | None:
         raise UsageError("It is not UTF-8. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"It is not valid TOML: {error}.") from None
+    except ValueError:
+        raise UsageError("It has a number that is too long to read.") from None
     tool = content.get("tool")
     if os.path.basename(path) == "pyproject.toml" or (isinstance(tool, dict) and len(content) == 1):
         content = tool.get("cardlint") if isinstance(tool, dict) else None

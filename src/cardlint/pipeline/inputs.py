@@ -21,6 +21,8 @@ def require_not_an_input(path: str, named_inputs: Iterable[str]) -> None:
         raise UsageError(
             f"{name_of(path)} is a file that cardlint reads, so no report is written over it. Name another."
         )
+    if os.stat(path).st_nlink > 1:
+        raise UsageError(f"{name_of(path)} is a hard link, so a report would overwrite another file too. Name another.")
 
 
 def _is_ours(path: str) -> bool:

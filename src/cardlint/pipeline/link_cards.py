@@ -16,7 +16,7 @@ from cardlint.rules.card.check import check_card_document
 from cardlint.rules.settings import CardChoices, NamedCard, NearestCard, RuleSettings
 from cardlint.workspace.given import Given
 from cardlint.workspace.repository import paths_under
-from cardlint.workspace.tree import Tree, name_of
+from cardlint.workspace.tree import Tree, name_of, read_optional
 
 
 class CardFinder:
@@ -38,6 +38,10 @@ class CardFinder:
 
     def choices_for(self, fixture: str) -> CardChoices:
         configured = self._settings.checking.card_by_path.text_for(fixture)
+        if configured and not self.asked_for and self._is_broken_card(configured):
+            # The card has its own finding, with a line, which an error of usage would keep from being shown.
+            unreadable = NearestCard(card=None, problem=f"Its card, {name_of(configured)}, cannot be read")
+            return CardChoices(named=(), in_repository=list, nearest=lambda: unreadable)
         return CardChoices(
             named=self.asked_for or (self._named(configured) if configured else ()),
             in_repository=lambda: self._all,
@@ -82,10 +86,20 @@ class CardFinder:
         for file in read_files(contents, self._options):
             self._entries[file.path] = file.cards
 
-    def _named(self, path: str) -> list[NamedCard]:
+    def _cards_in(self, path: str) -> list[Entry]:
         if path not in self._entries:
             self._load([path])
-        return self._usable(self._entries[path], name=name_of(path))
+        return self._entries[path]
+
+    def _is_broken_card(self, path: str) -> bool:
+        entries = self._cards_in(path)
+        return bool(entries) and not any(map(self._view, entries))
+
+    def _named(self, path: str) -> list[NamedCard]:
+        entries = self._cards_in(path)
+        if not entries and self._is_strict and read_optional(self._tree, path) is None:
+            raise UsageError(f"{name_of(path)} is named as the card for fixtures, and there is no such file.")
+        return self._usable(entries, name=name_of(path))
 
     def _usable(self, entries: list[Entry], *, name: str) -> list[NamedCard]:
         cards = [card for entry in entries if entry.is_card and (card := self._view(entry))]

@@ -36,7 +36,9 @@ class SinceBase:
         )
 
     def reports(self, files: Sequence[CollectedFile], *, lost: Sequence[str]) -> Iterator[Report]:
-        fixes = {file.path: self._stages.fix(file) for file in files}
+        # A card that the commit excludes is among the files, but only to be compared.
+        is_skipped = self._settings.reading.reason_to_skip
+        fixes = {file.path: None if is_skipped(file.path) else self._stages.fix(file) for file in files}
         asked = {file.path: fixed.file if (fixed := fixes[file.path]) else file for file in files}
         lineage = link_history(self._tree, asked, self._changed, lost=lost)
         obscured_paths = {old.path for old in lineage.obscured}

@@ -28,6 +28,7 @@ class Base:
         new_side: str | None = None,
         last_commit: "Base | None" = None,
         caveat: str = "",
+        also_new: Sequence[str] = (),
     ) -> None:
         self.repository = repository
         self.commit = commit
@@ -38,10 +39,13 @@ class Base:
         """In the hook, HEAD, if the base is older. A config can change since HEAD and be what it was at the base."""
         self.caveat = caveat
         """A sentence, if this is not the base that the run should have had."""
+        self._also_new = also_new
+        """Files that count as added if git neither tracks nor ignores them. `git diff` leaves those out."""
 
     @cached_property
     def changed(self) -> dict[str, FileChange]:
-        return self.repository.changes(*self._sides)
+        untracked = self.repository.untracked(self._also_new)
+        return dict.fromkeys(untracked, FileChange(status="added")) | self.repository.changes(*self._sides)
 
     def has_deleted(self, path: str) -> bool:
         """Whether a path that does not exist now was a file or folder in this commit."""

@@ -7,11 +7,11 @@ from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from git import Git
+    import git
 
 
 @cache
-def command_runner() -> "type[Git]":
+def command_runner() -> "type[git.Git]":
     """The class `git.Git`.
 
     `import git` also loads the object model, which we never use, and starts git to ask its version. That is a quarter
@@ -22,7 +22,7 @@ def command_runner() -> "type[Git]":
     if spec:
         sys.modules["git"] = module_from_spec(spec)
         try:
-            runner: type[Git] = importlib.import_module("git.cmd").Git
+            runner: type[git.Git] = importlib.import_module("git.cmd").Git
             return runner
         except (ImportError, AttributeError):  # A later GitPython may need its whole package.
             pass

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> bool:
     settings = options.settings_from(arguments, tree)
     if arguments.only_new and not arguments.base:
         raise UsageError("--only-new needs a previous version to compare with. Add --base REV.")
-    base = _named_base(arguments.base) if arguments.base else None
+    base = _named_base(arguments.base, settings) if arguments.base else None
     sources = Sources(arguments, settings, arguments.paths or ["."])
     targets = sources.targets(tree, was_deleted=base.has_deleted if base else None)
     output = Output(
@@ -66,12 +66,12 @@ def run(arguments: Namespace) -> bool:
     return output.emit(result)
 
 
-def _named_base(revision: str) -> "Base":
+def _named_base(revision: str, settings: Settings) -> "Base":
     from cardlint.workspace.base import Base, find_commit
     from cardlint.workspace.repository import Repository
 
     repository = Repository(os.getcwd())
-    return Base(repository, find_commit(repository, revision))
+    return Base(repository, find_commit(repository, revision), also_new=settings.own_files)
 
 
 def _is_unguarded(settings: Settings, tree: DiskTree) -> bool:

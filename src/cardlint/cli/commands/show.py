@@ -28,7 +28,8 @@ def run(arguments: Namespace) -> bool:
     targets = Sources(arguments, settings, arguments.paths or ["."]).targets(tree)
     cards, notices, loaded = survey(settings, Request(tree=tree, files=targets.files, given=targets.given))
     if loaded:
-        notices.insert(0, f"A card that is loaded or fetched at run time cannot be read. There is one at {some(loaded)}.")
+        notice = f"A card that is loaded or fetched at run time cannot be read. There is one at {some(loaded)}."
+        notices.insert(0, notice)
     if not cards:
         raise UsageError(" ".join(["Found no Agent Card to show.", *notices[-3:]]))
     if arguments.format == "json":
