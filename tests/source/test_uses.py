@@ -113,6 +113,31 @@ def test_an_anchor_remains_when_it_holds_something_loaded(source, remains):
     assert anchor_remains("server.py", source.encode(), "card") == remains
 
 
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("py", "type Box[T = int] = list[T]\ndef first[T: int = bool](items: list[T]): ..."),
+        ("go", "func (r reader) fetch[T any](items []T) {}"),
+        ("ts", "interface Box<in out T, out U> {}"),
+        ("tsx", "const label = <b>Tools & Agents</b>; type Both = A & B;"),
+    ],
+)
+def test_syntax_that_the_grammar_lacks_does_not_hide_the_card(language, code):
+    source = program(language.removesuffix("x"), top=code).replace("Tides", "Ebb & flow")
+    assert only_card(language, source).value["name"] == "Ebb & flow"
+
+
+def test_a_static_import_in_java():
+    source = program("java", '.defaultInputModes(of("text/plain"))')
+    assert outline(only_card("java", source).value)["defaultInputModes"] == "?"
+    assert only_card("java", "import static java.util.List.of;\n" + source).value["defaultInputModes"] == ["text/plain"]
+
+
+def test_csharp_that_imports_the_server_has_the_types_of_the_sdk():
+    source = 'using A2A.AspNetCore;\nusing Tides.Services;\nvar card = new AgentCard { Name = "Tides" };\n'
+    assert only_card("cs", source).value["name"] == "Tides"
+
+
 def test_cleandoc():
     code = 'inspect.cleandoc("""High\n            and\n              low.\n        """)'
     assert value_of("py", "description", code, top="import inspect") == "High\nand\n  low."

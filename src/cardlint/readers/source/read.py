@@ -103,8 +103,12 @@ def _read(name: str, source: bytes, options: ReadOptions) -> Reading:
 
 
 def _assume_global_using(program: Program) -> None:
-    """A C# file that imports no other library can only get the SDK's types from a `global using` in another file."""
-    if all(module.partition(".")[0] in ("System", "Microsoft") for module in program.wildcard_imports):
+    """Let a C# file get the SDK's types from a `global using` in another file.
+
+    That is likely when it imports the SDK's server, or no library that could have such types of its own.
+    """
+    modules = program.wildcard_imports
+    if "A2A.AspNetCore" in modules or all(module.partition(".")[0] in ("System", "Microsoft") for module in modules):
         program.wildcard_imports.append("A2A")
 
 

@@ -1,5 +1,6 @@
 """What the front ends share: the walk over a tree-sitter tree, and the recording of names."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar, Literal, TypeVar
@@ -230,6 +231,11 @@ class FrontEnd:
 
     def on_update_expression(self, node: Node) -> Expression:
         return self.assign(self.read(children(node)[0]), Opaque("++"))
+
+
+def blanked(source: bytes, pattern: bytes) -> bytes:
+    """The source with spaces in place of the group `blank` at the end of each match."""
+    return re.sub(pattern, lambda match: match[0].removesuffix(match["blank"]).ljust(len(match[0])), source)
 
 
 def text_of(parts: list[Expression]) -> Expression:

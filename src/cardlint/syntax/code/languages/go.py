@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cardlint.model.values import Json
 from cardlint.syntax.code import tree
-from cardlint.syntax.code.frontend import FrontEnd, child_of_type, children, placed, spread
+from cardlint.syntax.code.frontend import FrontEnd, blanked, child_of_type, children, placed, spread
 from cardlint.syntax.code.strings import unescape
 from cardlint.syntax.code.tree import Call, Constant, Entry, Expression, Import, Items, Member, Name, Opaque, Record
 
@@ -35,8 +35,9 @@ class Go(FrontEnd):
     on_inc_statement = on_dec_statement = FrontEnd.on_update_expression
 
     def without_new_syntax(self) -> bytes:
-        # Since Go 1.26, `new` takes a value as well as a type.
-        return re.sub(rb"\bnew\((?![*\[]|(?:map|struct|chan|func|interface)\b)", b"NEW(", self.source)
+        # The grammar knows neither a method with type parameters, nor a `new` that takes a value.
+        source = blanked(self.source, rb"\nfunc \([^()\n]{1,200}\) \w+(?P<blank>\[[^\n]{1,200}?\](?=\())")
+        return re.sub(rb"\bnew\((?![*\[]|(?:map|struct|chan|func|interface)\b)", b"NEW(", source)
 
     def on_interpreted_string_literal(self, node: Node) -> Expression:
         return Constant(unescape(self.text(node)[1:-1]))

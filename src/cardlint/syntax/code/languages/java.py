@@ -74,7 +74,7 @@ class Java(FrontEnd):
         method = tree.constant_text(key) or ""
         owner = self.field(node, "object") if node.child_by_field_name("object") else None
         arguments = self._arguments(node)
-        collection = _collection(f"{tree.last_name(owner)}.{method}", arguments) or _collection(method, arguments)
+        collection = _collection(self._with_class(owner, method), arguments) or _collection(method, arguments)
         if collection is not None:
             return collection
         if owner is None:
@@ -91,6 +91,13 @@ class Java(FrontEnd):
         if owner is builder:
             builder.end = node.end_byte
         return owner
+
+    def _with_class(self, owner: Expression | None, method: str) -> str:
+        """`List.of`, whether it is written so or `of` has a static import."""
+        variable = self.scope.nearest("module").variables.get(method) if owner is None else None
+        if variable and variable.values and isinstance(imported := variable.values[0], tree.Import):
+            return ".".join(imported.path.split(".")[-2:])
+        return f"{tree.last_name(owner)}.{method}"
 
     def _own_builder(self, owner: Expression) -> Record | None:
         """The builder that a method is certainly called on: in a chain, or in a variable of this very block."""

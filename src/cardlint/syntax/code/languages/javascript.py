@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from cardlint.model.values import MISSING, Json
 from cardlint.syntax.code import tree
-from cardlint.syntax.code.frontend import FrontEnd, child_of_type, children, give_type, spread, text_of
+from cardlint.syntax.code.frontend import FrontEnd, blanked, child_of_type, children, give_type, spread, text_of
 from cardlint.syntax.code.strings import unescape
 from cardlint.syntax.code.tree import Call, Constant, Entry, Expression, Import, Member, Name, Opaque, Scope
 
@@ -37,6 +37,9 @@ class JavaScript(FrontEnd):
     def without_new_syntax(self) -> bytes:
         # The grammar does not know `import("x")` inside every kind of type, nor `export type *`.
         source = re.sub(rb"import\([^()\n]{1,300}\)(?=[.>])", lambda match: b"_" * len(match[0]), self.source)
+        source = blanked(source, rb"[<,] ?(?P<blank>(?:in out|in|out) )(?=[A-Z])")  # As in `Box<out T>`.
+        # It refuses a bare `&` in JSX text. In code, `|` may stand wherever `&` does.
+        source = re.sub(rb"(?<=\s)&(?=\s)", b"|", source)
         return source.replace(b"export type *", b"export      *")
 
     def on_string(self, node: Node) -> Expression:

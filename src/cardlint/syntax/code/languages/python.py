@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cardlint.model.values import Json
 from cardlint.syntax.code import tree
-from cardlint.syntax.code.frontend import FrontEnd, child_of_type, children, placed, spread, text_of
+from cardlint.syntax.code.frontend import FrontEnd, blanked, child_of_type, children, placed, spread, text_of
 from cardlint.syntax.code.strings import unescape
 from cardlint.syntax.code.tree import Call, Constant, Entry, Expression, Import, Member, Name, Opaque, Scope
 
@@ -24,6 +24,10 @@ class Python(FrontEnd):
     wrappers: ClassVar[dict[str, int]] = {"parenthesized_expression": 0, "type": 0, "await": 0}
 
     on_boolean_operator = FrontEnd.on_binary_expression
+
+    def without_new_syntax(self) -> bytes:
+        # Since Python 3.13, a type parameter may have a default.
+        return blanked(self.source, rb"\b(?:type|def|class) \w+(?P<blank>\[[^\n]{1,200}?\](?= ?[=(:]))")
 
     def on_binary_operator(self, node: Node) -> Expression:
         operation = self.on_binary_expression(node)
