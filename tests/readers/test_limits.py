@@ -12,6 +12,8 @@ from cardlint.syntax.lazy import LARGE_TEXT
 from fixture_forms import EVENTS, FORMS, HTTP, REQUEST, YAML_CARD, cassette, har, har_entry, json_lines, line, sse
 from kit import CARD, card
 
+TOKEN = "ghp_" + "u8Jq2LmZ0xVb7RkT4nWc9YdE1sHa6FgP3oKi"
+
 
 def peak_memory(name, content):
     data = content.encode()
@@ -76,6 +78,14 @@ def test_an_entry_late_in_a_large_recording_is_read(project):
     assert project.write({CARD: card(), "a.har": source}).found() == [
         "invalid-json /log/entries/3/response/content/text"
     ]
+
+
+@pytest.mark.parametrize("position", [0, 1500, 3000])
+def test_a_secret_is_found_anywhere_in_a_long_stream(project, position):
+    messages = [{"messageId": f"m-{n}", "role": "ROLE_USER", "parts": [{"text": "tide " * 40}]} for n in range(3001)]
+    messages[position]["parts"][0]["text"] = TOKEN
+    findings = project.write({CARD: card(), "a.jsonl": json_lines(messages)}).findings()
+    assert [one["path"] for one in findings] == [f"/{position}/parts/0/text"]
 
 
 def test_a_text_with_an_error_on_every_line_lists_only_the_first_ones():

@@ -10,7 +10,6 @@ from cardlint.model.progress import report_progress
 from cardlint.model.values import Path
 from cardlint.readers.traffic import signs
 from cardlint.readers.traffic.call import Call
-from cardlint.rules import text
 from cardlint.rules.card.check import distinct
 from cardlint.rules.parsing import findings_of_read_errors
 from cardlint.rules.policy import NOT_CHECKED
@@ -20,7 +19,7 @@ from cardlint.rules.traffic import variables, versions, webhooks
 from cardlint.rules.traffic.agent_card import AgentCard
 from cardlint.rules.traffic.choose_card import CardChooser, public_host_of
 from cardlint.rules.traffic.context import CallContext
-from cardlint.rules.traffic.credentials import SecretFinder
+from cardlint.rules.traffic.credentials import SecretFinder, stream_needs_a_look
 from cardlint.rules.traffic.memory import Memory
 from cardlint.rules.traffic.one_call import CallChecker
 from cardlint.rules.traffic.selection import Choice, Members, choice_of
@@ -74,7 +73,7 @@ class _FixtureChecker:
     def check(self) -> CheckedTraffic:
         document = self._document
         is_plain_stream = document.name.endswith(_PLAIN_STREAM_SUFFIXES)
-        reads_bodies = not is_plain_stream or text.needs_a_look(document.syntax.text, is_card=False)
+        reads_bodies = not is_plain_stream or stream_needs_a_look(document.syntax.text)
         secrets = SecretFinder(reads_bodies=reads_bodies)
         self._findings += secrets.check_variables(document.variables)
         for index, call in enumerate(document.calls):

@@ -15,8 +15,23 @@ from cardlint.rules.traffic.agent_card import AgentCard
 _SHORTEST_SECRET = 8
 _BODIES_AT_ONCE = 100
 _MOST_REMEMBERED = 1000
+_BLOCK = 256 * 1024
+_OVERLAP = 16 * 1024
 
 KeyNames = set[tuple[str, str]]
+
+
+def stream_needs_a_look(source: str) -> bool:
+    """Whether a file of JSON Lines or SSE may hold a secret.
+
+    The search copies its text several times, so it is given blocks. Each goes on to the end of a line.
+    """
+    start = 0
+    while (end := source.find("\n", start + _BLOCK)) >= 0:
+        if text.needs_a_look(source[start:end], is_card=False):
+            return True
+        start = end - _OVERLAP
+    return text.needs_a_look(source[start:], is_card=False)
 
 
 class SecretFinder:
