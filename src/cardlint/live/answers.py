@@ -53,7 +53,7 @@ class Answer(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"{self.question} {self.outcome}."
+        return f"The call {self.question} {self.outcome}."
 
     @property
     def faults(self) -> list[Finding]:
@@ -73,7 +73,10 @@ class Answer(NamedTuple):
         return not self.has_succeeded or any(finding.level == "error" for finding in self.findings)
 
     def with_question(self, finding: Finding) -> Finding:
-        return finding._replace(message=f"{self.question}: {finding.message}")
+        message = finding.message
+        if message.startswith(_CARD_NAME):
+            message = _CARD_NAME.capitalize() + message.removeprefix(_CARD_NAME)
+        return finding._replace(message=f"On the call {self.question}: {message}")
 
 
 def with_one_interface(card: Card, interface: Interface) -> Card:
