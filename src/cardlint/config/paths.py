@@ -13,11 +13,15 @@ from cardlint.model.wording import some
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_TEST_FOLDER = r"(?i:tests?|__tests__|__mocks__|__fixtures__|testdata|test[-_]data|e2e|(?:unit|integration)[-_]?tests?)"
+_TEST_FOLDER = (
+    r"(?i:tests?|__tests__|__mocks__|__fixtures__|e2e|(?:unit|integration)[-_]?tests?"
+    r"|test[-_]?(?:data|utils?|helpers?|support))"
+)
 _TEST_PROJECT = r"[^/]+\.\w*Tests?"  # As .NET names one: Tides.UnitTests
 _TEST_NAME = (
     r"test_[^/]*\.py|conftest\.py|tests?\.py|[^/]*_test\.(?:py|go)|[^/]*[._-](?:test|spec)\.[cm]?[jt]sx?"
     r"|[^/]*\.stories\.[jt]sx?|[^/]*[a-z0-9](?:Tests?|IT)\.(?:java|cs)"
+    r"|(?:[^/]*[._-])?test[-_]?(?:utils?|helpers?)\.\w+"
 )
 
 
