@@ -217,3 +217,23 @@ def test_fix_leaves_alone_a_card_that_the_commit_excludes(project):
     project.commit({CARD: fixable})
     project.run(*stage(project, {CONFIG: EXCLUDE}), "--fix")
     assert project.read() == text(fixable)
+
+
+@pytest.mark.parametrize(
+    ("body", "result"), [("return load()", "warning not-compared"), ("return None", "error card-removed")]
+)
+def test_a_card_in_code_is_not_removed_while_its_anchor_holds_something_loaded(project, run_on, body, result):
+    project.commit({"server.py": f"def agent_card():\n    return {card()!r}\n"})
+    assert run_on({"server.py": f"def agent_card():\n    {body}\n"}) == [f"server.py {result}"]
+
+
+def test_another_card_that_cannot_be_read_does_not_hide_a_removal(project, run_on):
+    imports = "from a2a.types import AgentCard\n"
+    project.commit({"server.py": f"{imports}tides = {card()!r}\nmoon = {card({'name': 'Moon'})!r}\n"})
+    found = run_on({"server.py": f"{imports}moon = AgentCard(**config)\n"})
+    assert found == ["server.py error card-removed", "server.py warning not-compared"]
+
+
+def test_a_card_that_stops_parsing_is_a_warning_even_if_the_config_hides_why(project, run_on):
+    project.commit({CARD: card(), CONFIG: '[rules]\ninvalid-json = "off"'})
+    assert run_on({CARD: text(SMALLER) + ","}) == [f"{CARD} warning not-compared"]

@@ -1,5 +1,6 @@
 """Links each document to its previous version, follows renames, and finds the cards that are gone."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def link_history(tree: Tree, asked: Files, changed: ChangedFiles, *, lost: Seque
     if wants_fixtures and wanted:  # A fixture that was renamed keeps its old findings.
         lost = [*lost, *(p for p in changed.changes if changed.status(p) == "deleted" and not is_source(p))]
     old_files = _read_previous(changed, [*wanted, *lost])
-    lineage = _link(old_files, asked, changed, reported=set(old_files))
+    lineage = _link(tree, old_files, asked, changed, reported=set(old_files))
     is_settled = not lineage.removed and not lineage.obscured
     if is_settled and all(card.id in lineage.previous for path in wanted for card in asked[path].cards):
         return lineage
@@ -42,7 +43,7 @@ def link_history(tree: Tree, asked: Files, changed: ChangedFiles, *, lost: Seque
     other_files = {f.path: f for f in collect(tree, filter(changed.is_in_scope, others), changed.settings.reading)}
     modified = [path for path in other_files if changed.status(path) == "modified"]
     more_old_files = _read_previous(changed, changed.may_have_held_card(modified))
-    return _link(old_files | more_old_files, {**asked, **other_files}, changed, reported=set(old_files))
+    return _link(tree, old_files | more_old_files, {**asked, **other_files}, changed, reported=set(old_files))
 
 
 def _read_previous(changed: ChangedFiles, paths: Sequence[str]) -> dict[str, CollectedFile]:
@@ -51,7 +52,7 @@ def _read_previous(changed: ChangedFiles, paths: Sequence[str]) -> dict[str, Col
     return {file.path: file for file in read_files(changed.base.read_each(existed), options)}
 
 
-def _link(old_files: Files, new_files: Files, changed: ChangedFiles, *, reported: set[str]) -> Lineage:
+def _link(tree: Tree, old_files: Files, new_files: Files, changed: ChangedFiles, *, reported: set[str]) -> Lineage:
     olds = {entry.id: entry for file in old_files.values() for entry in file.entries}
     news = [entry for file in new_files.values() for entry in file.entries]
     previous = {}
@@ -67,7 +68,10 @@ def _link(old_files: Files, new_files: Files, changed: ChangedFiles, *, reported
     for old, new in moved:
         previous[new.id] = olds.pop(old.id)
     gone = [old for old in olds.values() if old.path in reported and _was_guarded(old, changed)]
-    is_obscured = {old.id: _is_obscured(old, old_files[old.path], new_files.get(old.path)) for old in gone}
+    is_obscured = {
+        old.id: _is_obscured(old, old_files[old.path], new_files.get(old.path)) or _anchor_remains(tree, old, changed)
+        for old in gone
+    }
     return Lineage(
         previous=previous,
         removed=[old for old in gone if not is_obscured[old.id]],
@@ -89,7 +93,19 @@ def _is_obscured(old: Entry, old_file: CollectedFile, new_file: CollectedFile | 
     if new_file is None:
         return False
     newly_unreadable = set(new_file.reading.unreadable_anchors) - set(old_file.reading.unreadable_anchors)
-    return bool(new_file.reading.problem or newly_unreadable)
+    # Cards that share a variable's name have longer anchors, such as main.card[Tides]#2.
+    variable = re.split(r"[\[#]", old.document.anchor)[0].rpartition(".")[2]
+    return bool(new_file.reading.problem) or variable in newly_unreadable
+
+
+def _anchor_remains(tree: Tree, old: Entry, changed: ChangedFiles) -> bool:
+    """`card = load()` has no mark of a card, so the reader passes over it unless it is asked."""
+    if not is_source(old.path) or changed.status(old.path) == "deleted":
+        return False
+    from cardlint.readers.source.read import anchor_remains
+
+    ((_, content),) = tree.read_each([old.path])
+    return isinstance(content, bytes) and anchor_remains(old.document.name, content, old.document.anchor)
 
 
 def _unavailable(old_files: Files, new_files: Files, changed: ChangedFiles) -> dict[str, str]:

@@ -16,6 +16,8 @@ from cardlint.pipeline.patches import patch_of_card
 from cardlint.pipeline.report import Reporter, Verdict, in_one_note, outline
 from cardlint.rules.policy import NOT_COMPARED
 
+_NO_LONGER_READABLE = "This file held a card and can no longer be read as one, so nothing was compared."
+
 
 def is_unchanged(old: Document, new: Document) -> bool:
     """An edit to the code around a card is no edit of the card. An edit to a variable that fills it is one."""
@@ -55,6 +57,8 @@ class Reviewer:
         with hiding([*new.secrets, *(old.secrets if old else ())]):
             locator = Locator(document, new.findings)
             changes, found = ([], []) if is_same else self._compare(old, new, locator, dependency)
+            if old and old.card and not new.card and not verdict.findings:  # The config hides the reason.
+                found.append(NOT_COMPARED.at((), _NO_LONGER_READABLE, level="warning"))
             counted = self._reporter.triage.counted([*remarks, *found], new.entry.path)
             hidden = verdict.hidden + len(remarks) + len(found) - len(counted)
             verdict = Verdict(verdict.findings + counted, hidden=hidden)
