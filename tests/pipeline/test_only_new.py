@@ -10,6 +10,7 @@ FLOW = {"tokenUrl": "http://id.example.com/token", "scopes": {"read": "Read"}}
 FAULTY_0_3 = old_card(
     {
         "url": HTTP,
+        "additionalInterfaces": [{"url": f"{HTTP}/rest", "transport": "HTTP+JSON", "colour": 1}],
         "securitySchemes": {"login": {"type": "oauth2", "flows": {"clientCredentials": FLOW}}},
         "security": [{"login": ["write"]}, {"nobody": []}],
     }
@@ -22,6 +23,7 @@ FAULTY_0_3 = old_card(
         (FAULTY_0_3, ("migrate", CARD)),
         (FAULTY_0_3, ("migrate", CARD, "--to", "both")),
         (card({FIRST: entry("jsonrpc", url=HTTP, colour=1)}), ("check", "--fix")),
+        (card({FIRST: {"url": HTTP, "protocol_binding": "JSONRPC"}}), ("check", "--fix")),
         (card({"supportedInterfaces": GONE, "supported_interfaces": [entry(url=HTTP, colour=1)]}), ("check", "--fix")),
     ],
 )

@@ -9,10 +9,9 @@ from cardlint.model.guard import peek
 from cardlint.model.unknown import Unknown
 from cardlint.model.values import MISSING, Json, Path, value_at
 
-_IDENTIFYING_KEYS = ("id", "uri", "protocolBinding", "messageId")
+_IDENTIFYING_KEYS = ("id", "uri", "protocolBinding", "protocol_binding", "transport", "messageId")
 _RULES_ABOUT_KEYS = ("camel-case", "unknown-key", "ignored-key", "legacy-card", "legacy-key", "dual-version-card")
-_INTERFACE_LISTS = ("supportedinterfaces", "additionalinterfaces")
-_RENAMED_IN_1_0 = {"security": "securityrequirements", "in": "location"}
+_RENAMED_IN_1_0 = {"security": "securityrequirements", "in": "location", "additionalinterfaces": "supportedinterfaces"}
 _WRAPPERS_IN_1_0 = ("schemes", "list")
 
 
@@ -24,11 +23,12 @@ def fingerprint(finding: Finding, document: Document) -> str:
 
 def lasting_identity(finding: Finding, document: Document) -> tuple[str, ...]:
     """Like the fingerprint, but the same after `--fix` has respelt the keys above it, or `migrate` has moved it."""
-    steps = [step.replace("_", "").lower() for step in _stable_steps(document.value, finding.path)]
-    if steps[2:] == ["url"] and steps[0] in _INTERFACE_LISTS:
+    respelt = [step.replace("_", "").lower() for step in _stable_steps(document.value, finding.path)]
+    steps = [_RENAMED_IN_1_0.get(step, step) for step in respelt]
+    if steps[2:] == ["url"] and steps[0] == "supportedinterfaces":
         steps = ["url"]
     kept = [step for step in steps if step not in _WRAPPERS_IN_1_0 and not step.endswith("securityscheme")]
-    return finding.rule.id, _judged(finding, document), *(_RENAMED_IN_1_0.get(step, step) for step in kept)
+    return finding.rule.id, _judged(finding, document), *kept
 
 
 def _judged(finding: Finding, document: Document) -> str:
