@@ -5,7 +5,7 @@ The rules are imported only once a file of ours is found, because most commits h
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardlint.config.paths import repository_root
@@ -96,17 +96,18 @@ class _Pipeline:
         files = self._request.files
         workers = min(self._request.workers, len(files) // _FILES_PER_WORKER) if self._request.fix == "no" else 1
         if workers < 2:
-            return self._report_share(files, True)
+            return self._report_share(files)
         from cardlint.pipeline.parallel import in_parallel
 
-        shares = in_parallel(self._report_share, files, workers)
+        quietly = partial(self._report_share, shows_progress=False)
+        shares = in_parallel(files, workers=workers, here=self._report_share, elsewhere=quietly)
         return _Outcome(
             reports=[report for share in shares for report in share.reports],
             skipped=[skipped for share in shares for skipped in share.skipped],
             imports_a2a=any(share.imports_a2a for share in shares),
         )
 
-    def _report_share(self, paths: Sequence[str], shows_progress: bool) -> _Outcome:
+    def _report_share(self, paths: Sequence[str], *, shows_progress: bool = True) -> _Outcome:
         reports: list[Report] = []
         skipped = []
         imports_a2a = False
