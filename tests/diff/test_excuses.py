@@ -56,6 +56,7 @@ def extensions(*listed):
             old_card({"additionalInterfaces": [{"url": URL, "transport": "GRPC"}]}),
             old_card({"additionalInterfaces": [{"url": f"{URL}/grpc", "transport": "GRPC"}]}),
         ),
+        (card({"supportedInterfaces/+": entry("GRPC", url="")}), card()),
     ],
 )
 def test_putting_an_error_right_does_not_block(project, old, new):

@@ -14,6 +14,7 @@ from cardlint.diff.lists import match_items
 from cardlint.diff.matching import match
 from cardlint.diff.urls import excuse_for_moving, has_moved
 from cardlint.diff.wording import from_and_to
+from cardlint.model.guard import peek
 from cardlint.model.unknown import Undecided, Unknown
 from cardlint.model.values import Node
 from cardlint.model.wording import quote, some
@@ -52,9 +53,8 @@ def _check_interfaces(field: Field, comparison: Comparison) -> Iterator[Result]:
     yield from interfaces.uncompared
     for old in interfaces.removed:
         change = _corrected(old, successors[old.path]) if old.path in successors else _removed(old)
-        yield change._replace(
-            excuse=HAD_AN_ERROR if old.path in faulty else "", touches=selections.if_it_used(old.path)
-        )
+        had_an_error = old.path in faulty or _had_no_url(old, excuses)
+        yield change._replace(excuse=HAD_AN_ERROR if had_an_error else "", touches=selections.if_it_used(old.path))
     yield from map(_added, added)
     for entry in kept:
         subject, touches = label(entry.old), selections.if_it_used(entry.old_path)
@@ -81,6 +81,11 @@ def _had_faulty_identity(entry: Node, excuses: Excuses) -> bool:
     if not is_version_usable and excuses.for_value((*entry.path, "protocolVersion")):
         return True
     return bool(excuses.for_value((*entry.path, "protocolBinding")) or excuses.for_interface(entry.path))
+
+
+def _had_no_url(entry: Node, excuses: Excuses) -> bool:
+    """No client could call it. A URL with any other error, such as plain http, may well have had callers."""
+    return peek(entry.value, "url") == "" and bool(excuses.for_value((*entry.path, "url")))
 
 
 def _removed(old: Node) -> Change:
