@@ -80,9 +80,8 @@ def card_features(seed: int) -> Iterator[Feature]:
 def signed(card: dict[str, Any]) -> Files:
     key = jwk.ECKey.generate_key("P-256", {"kid": "k"})
     payload = subprocess.check_output(["cardlint", "canonical", "-"], input=json.dumps(card).encode())
-    protected, _, signature = jws.serialize_compact({"alg": "ES256", "typ": "JOSE", "kid": "k"}, payload, key).split(
-        "."
-    )
+    token = jws.serialize_compact({"alg": "ES256", "typ": "JOSE", "kid": "k"}, payload, key)
+    protected, _, signature = token.split(".")
     signatures = [{"protected": protected, "signature": signature}]
     return {CARD: card | {"signatures": signatures}, "keys.jwks": {"keys": [key.as_dict(private=False)]}}
 
@@ -138,21 +137,7 @@ def command_for(feature: Feature, count: int, top: Path) -> Command:
     samples.repository(folder, committed=feature.committed(count), staged=files)
     if feature.words == "hook":
         return Command([*words, *files], folder)
-    subprocess.run(
-        [
-            "git",
-            "-c",
-            "user.name=benchmark",
-            "-c",
-            "user.email=benchmark@example.com",
-            "commit",
-            "-qm",
-            "edit",
-            "--allow-empty",
-        ],
-        cwd=folder,
-        check=True,
-    )
+    samples.git(folder, "commit", "-qm", "edit", "--allow-empty")
     runner = Path(tempfile.mkdtemp(dir=top))
     event = {"GITHUB_EVENT_NAME": "workflow_dispatch", "CARDLINT_BASE": "origin/main", "RUNNER_TEMP": str(runner)}
     if feature.words != "action.sh":

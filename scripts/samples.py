@@ -188,19 +188,19 @@ def many_cards(make: Callable[[int], Any], *, seed: int, count: int) -> dict[str
     return {f"cards/{number // 1000}/{number}.json": make(seed + number) for number in range(count)}
 
 
+def git(folder: Path, *words: str) -> None:
+    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
+    subprocess.run(["git", *settings, *words], cwd=folder, check=True)
+
+
 def repository(folder: Path, *, committed: dict[str, Any], staged: dict[str, Any]) -> Path:
     """A repository on a branch that is one commit ahead of origin/main, with an edit staged."""
-
-    def git(*words: str) -> None:
-        settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
-        subprocess.run(["git", *settings, *words], cwd=folder, check=True)
-
     write_all(folder, committed)
-    git("init", "-q", "-b", "main")
-    git("add", "-A")
-    git("commit", "-qm", "first")
-    git("update-ref", "refs/remotes/origin/main", "HEAD")
-    git("commit", "-qm", "second", "--allow-empty")
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "first")
+    git(folder, "update-ref", "refs/remotes/origin/main", "HEAD")
+    git(folder, "commit", "-qm", "second", "--allow-empty")
     write_all(folder, staged)
-    git("add", "-A")
+    git(folder, "add", "-A")
     return folder
