@@ -1,6 +1,7 @@
 """Large and hostile files cost little, and a large file gives what a small one does."""
 
 import gzip
+import json
 import tracemalloc
 
 import pytest
@@ -10,7 +11,7 @@ from cardlint.model.values import MAX_BYTES
 from cardlint.readers.read import read
 from cardlint.syntax.lazy import LARGE_TEXT
 from fixture_forms import EVENTS, FORMS, HTTP, REQUEST, YAML_CARD, cassette, har, har_entry, json_lines, line, sse
-from kit import CARD, card
+from kit import CARD, call, card, result, rpc, task
 
 TOKEN = "ghp_" + "u8Jq2LmZ0xVb7RkT4nWc9YdE1sHa6FgP3oKi"
 
@@ -59,6 +60,38 @@ def test_blank_lines_take_no_memory_of_their_own(name):
 def test_a_long_stream_is_not_kept_as_values():
     content = sse([EVENTS[1]] * 8000)
     assert peak_memory("stream.sse", content) < 3 * len(content)
+
+
+def long_call(events):
+    return call(REQUEST) | {"response": {"status": 200, "events": events}}
+
+
+def test_the_events_of_one_call_in_an_array_are_not_kept_as_values():
+    content = json.dumps([long_call([EVENTS[1]] * 8000)])
+    assert peak_memory("exchange.json", content) < 3 * len(content)
+
+
+def test_an_event_late_in_a_long_call_is_checked(project):
+    events = [EVENTS[0], *[EVENTS[1]] * 8000, EVENTS[2] | {"oops": 1}]
+    found = project.write({CARD: card(), "a.json": json.dumps([long_call(events)])}).found()
+    assert found == ["jsonrpc-envelope /0/response/events/8001/oops"]
+
+
+def short_calls(count):
+    return [call(rpc(), result({"task": task(id=f"t-{number}")})) for number in range(count)]
+
+
+def test_a_recording_of_short_calls_keeps_only_those_that_fit():
+    content = json.dumps(short_calls(2500))
+    assert peak_memory("exchange.json", content) < 5 * len(content)
+
+
+def test_calls_that_are_kept_and_calls_that_are_read_again_are_both_checked(project):
+    calls = short_calls(2500)
+    for index in (0, 2499):
+        calls[index]["request"]["body"]["oops"] = 1
+    found = project.write({CARD: card(), "a.json": json.dumps(calls)}).found()
+    assert found == ["jsonrpc-envelope /0/request/body/oops", "jsonrpc-envelope /2499/request/body/oops"]
 
 
 @pytest.mark.parametrize("name", FORMS)

@@ -5,13 +5,13 @@ from cardlint.model.values import MISSING
 from cardlint.readers.placeholders import with_unknowns
 from cardlint.readers.recognise import is_card
 from cardlint.readers.registry import JSON_FIXTURE_READER, load_reader
-from cardlint.syntax.json.large import parse_large
+from cardlint.syntax.json.large import ANY_ITEM, parse_large
 from cardlint.syntax.json.parse import parse
 from cardlint.syntax.json.syntax import JsonSyntax
 from cardlint.syntax.lazy import LARGE_TEXT
 from cardlint.syntax.limits import ReadingStopped
 
-_LONG_ARRAYS = ((), ("log", "entries"), ("interactions",), ("response", "events"))
+_LONG_ARRAYS = ((), ("log", "entries"), ("interactions",), ("response", "events"), (ANY_ITEM, "response", "events"))
 """Where fixtures keep their exchanges or events."""
 
 

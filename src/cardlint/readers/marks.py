@@ -72,6 +72,7 @@ _POSSIBLE_TRAFFIC: Marks = {
 """Logs of other protocols have these too, so they count only in a file that is quick to parse."""
 
 _QUICK_TO_PARSE = 1024 * 1024
+_START = 64 * 1024
 
 
 def without_wide_characters(data: bytes) -> bytes:
@@ -87,7 +88,11 @@ def might_hold_card(data: bytes) -> bool:
 
 
 def might_hold_traffic(data: bytes) -> bool:
-    lowered = without_wide_characters(data).lower()
+    data_in_utf8 = without_wide_characters(data)
+    # The start of a recording nearly always shows what it is, and that saves a copy of the whole.
+    if len(data) > _QUICK_TO_PARSE and _has_mark(data_in_utf8[:_START].lower(), _CLEAR_TRAFFIC):
+        return True
+    lowered = data_in_utf8.lower()
     if _has_mark(lowered, _CLEAR_TRAFFIC):
         return True
     return len(data) < _QUICK_TO_PARSE and _has_mark(lowered, _POSSIBLE_TRAFFIC)

@@ -5,8 +5,9 @@ import sys
 from cardlint.syntax.limits import SizeBudget
 
 _MOST_TIMES_THE_SIZE = 4
-"""For the text and what is kept. A run may take eight times a file's size, and the rules need the rest."""
+"""A run may take eight times a file's size. The rest is for its bytes, and for reporting its findings."""
 _BYTES_PER_OBJECT = 100  # The average for parsed JSON, with its strings.
+_BYTES_PER_ITEM = 600  # What the rules remember of each call, such as its task and its interface.
 _MEASUREMENTS = 100
 
 
@@ -20,7 +21,7 @@ class Allowance:
         """`budget` counts what the items unpack to while they are read."""
         self._size = len(text)
         self._budget = budget
-        self._room = _MOST_TIMES_THE_SIZE * len(text) - sys.getsizeof(text)
+        self._room = _MOST_TIMES_THE_SIZE * len(text) - sys.getsizeof(text) - _BYTES_PER_ITEM * item_count
         self._objects_before = sys.getallocatedblocks()
         self._step = item_count // _MEASUREMENTS + 1  # Counting takes longer than reading an item.
         self._is_spent = False

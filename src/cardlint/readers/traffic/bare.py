@@ -1,13 +1,15 @@
 """Fixtures that keep bodies alone: one object, a stream's events, or a log of requests and what answered them."""
 
+from array import array
 from collections.abc import Sequence
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from cardlint.model.traffic import Exchange, Side
 from cardlint.model.values import MISSING, Json, Node
 from cardlint.readers.traffic import objects
 from cardlint.readers.traffic.signs import SAMPLE_SIZE
-from cardlint.syntax.lazy import item_nodes, mapped
+from cardlint.syntax.lazy import LazyList, item_nodes, mapped
 
 _SIGNS_OF_A_REQUEST = ('"method"', '"params"', "\\u006", "\\u007")
 """The keys of a JSON-RPC request, or an escape for a letter of one. A search for these saves parsing every value."""
@@ -96,7 +98,21 @@ def _read_log(items: Sequence[Node]) -> list[Exchange]:
         else:
             bare_run = _Group(request=None, replies=[index])
             groups.append(bare_run)
-    return mapped(groups, lambda group: _exchange(group, items), like=items)
+    packed = _packed(groups)
+    return mapped(range(len(packed)), lambda index: _exchange(packed[index], items), like=items)
+
+
+def _packed(groups: list[_Group]) -> Sequence[_Group]:
+    """The same groups in a tenth of the memory, since a log of short calls has very many."""
+    requests = array("i", [-1 if group.request is None else group.request for group in groups])
+    replies = array("I", chain.from_iterable(group.replies for group in groups))
+    starts = array("I", accumulate((len(group.replies) for group in groups), initial=0))
+
+    def group_at(index: int) -> _Group:
+        request = None if requests[index] < 0 else requests[index]
+        return _Group(request=request, replies=replies[starts[index] : starts[index + 1]].tolist())
+
+    return LazyList(len(groups), group_at)
 
 
 def _exchange(group: _Group, items: Sequence[Node]) -> Exchange:

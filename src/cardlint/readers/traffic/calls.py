@@ -5,6 +5,7 @@ another call to the same place is.
 """
 
 import re
+from array import array
 from collections.abc import Sequence
 
 from cardlint.model.traffic import Exchange, Side
@@ -75,8 +76,11 @@ class CallFinder:
             assert call is not None
             return call
 
-        indexes = [index for index, is_plain in enumerate(self._is_plain) if is_plain or explain(exchanges[index])]
+        indexes = array("I", (index for index in range(len(exchanges)) if self.is_call(index, exchanges)))
         return mapped(indexes, call_at, like=exchanges)
+
+    def is_call(self, index: int, exchanges: Sequence[Exchange]) -> bool:
+        return self._is_plain[index] or self._neighbours.explain(exchanges[index]) is not None
 
 
 def _plain_call(exchange: Exchange) -> Call | None:

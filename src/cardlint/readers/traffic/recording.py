@@ -42,6 +42,12 @@ class _Entry(NamedTuple):
     errors: list[ReadError]
 
 
+class _FaultyEntry(NamedTuple):
+    path: Path
+    exchange_index: int | None
+    errors: list[ReadError]
+
+
 def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Recording:
     """Reads every entry once, for its errors and its size. What does not fit in memory is read again on demand."""
     container = Node(value_at(host.value, layout.entries), layout.entries)
@@ -51,7 +57,7 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
     exchange_indexes = array("I")
     finder = CallFinder()
     allowance = Allowance(host.text, item_count=len(nodes), budget=budget)
-    errors_by_entry: dict[Path, list[ReadError]] = {}
+    faulty_entries: list[_FaultyEntry] = []
     for index, node in enumerate(nodes):
         entry = _read_entry(node, host, layout, budget)
         is_small = budget.used <= LARGE_TEXT or len(nodes) == 1
@@ -59,11 +65,12 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
         has_room = is_small or (isinstance(nodes, LazyList) and allowance.has_room_for(index))
         if is_small:
             entries.append(entry)
+        if entry.errors:
+            exchange_index = len(exchange_indexes) if entry.exchange else None
+            faulty_entries.append(_FaultyEntry(path=node.path, exchange_index=exchange_index, errors=entry.errors))
         if entry.exchange:
             exchange_indexes.append(index)
             finder.look_at(entry.exchange, may_keep=has_room)
-        if entry.errors:
-            errors_by_entry[node.path] = entry.errors
     if len(entries) < len(nodes):
         entries = LazyList(len(nodes), lambda index: _read_entry(nodes[index], host, layout, SizeBudget()))
 
@@ -72,12 +79,16 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
         assert exchange is not None
         return exchange
 
-    calls = finder.calls(mapped(exchange_indexes, exchange_at, like=entries))
+    exchanges = mapped(exchange_indexes, exchange_at, like=entries)
+    errors = []
+    for faulty in faulty_entries:
+        is_call = faulty.exchange_index is not None and finder.is_call(faulty.exchange_index, exchanges)
+        errors += faulty.errors if is_call else _errors_that_matter(faulty, host=host, layout=layout)
     values = mapped(entries, _with_parsed_bodies, like=entries)
     return Recording(
         value=_with_value_at(host.value, layout.entries, values if is_array else values[0]),
-        calls=calls,
-        errors=_errors_that_matter(errors_by_entry, calls, host=host, layout=layout),
+        calls=finder.calls(exchanges),
+        errors=errors,
     )
 
 
@@ -101,18 +112,8 @@ def _with_value_at(owner: Json, path: Path, value: Json) -> Json:
     return {**owner, path[0]: _with_value_at(owner[path[0]], path[1:], value)}
 
 
-def _errors_that_matter(
-    errors_by_entry: dict[Path, list[ReadError]], calls: Sequence[Call], *, host: HostSyntax, layout: Layout
-) -> list[ReadError]:
-    """A recording has other services' traffic too, and what is wrong with that is not ours to report."""
-    if not errors_by_entry:
-        return []
-    depth = len(next(iter(errors_by_entry)))
-    called = {side.path[:depth] for call in calls for side in (call.request, call.response) if side}
-    kept = []
-    for path, errors in errors_by_entry.items():
-        if path in called or mentions_traffic(repr(value_at(host.value, path))):
-            kept += errors
-        elif layout.is_only_for_a2a:
-            kept += [error for error in errors if error.kind == "layout"]
-    return kept
+def _errors_that_matter(entry: _FaultyEntry, *, host: HostSyntax, layout: Layout) -> list[ReadError]:
+    """For an entry that is no call. What is wrong with other services' traffic is not ours to report."""
+    if mentions_traffic(repr(value_at(host.value, entry.path))):
+        return entry.errors
+    return [error for error in entry.errors if error.kind == "layout"] if layout.is_only_for_a2a else []

@@ -5,10 +5,15 @@ from array import array
 from collections.abc import Collection
 
 from cardlint.model.values import MAX_DEPTH, Json, Object, Path
-from cardlint.syntax.json.parse import PLAIN_DECODER, STRICT_DECODER, Parsed, is_deeper_than, parse
-from cardlint.syntax.lazy import LazyList
+from cardlint.syntax.json.parse import CHECKING_DECODER, PLAIN_DECODER, STRICT_DECODER, Parsed, is_deeper_than, parse
+from cardlint.syntax.lazy import LARGE_TEXT, LazyList
 
 _SPACE = r"[ \t\r\n]*+"
+_LARGE_ITEM = LARGE_TEXT // 4
+_MOSTLY = 0.9
+
+ANY_ITEM = -1
+"""In a lazy path, this stands for each item of a lazy array that is large itself."""
 
 
 def parse_large(text: str, *, lazy_paths: Collection[Path]) -> Parsed:
@@ -32,14 +37,22 @@ class _Scanner:
         self._lazy_paths = lazy_paths
         self._match_space = re.compile(_SPACE).match
         self._offset = 0
+        self._lazy_length = 0
+        """How much of the text so far is in lazy arrays."""
 
     def value(self, path: Path) -> Json:
         first = self._peek()
         if first == "[" and path in self._lazy_paths:
-            return self._lazy_array(path)
-        if first == "{" and any(lazy_path[: len(path)] == path for lazy_path in self._lazy_paths):
+            start = self._offset
+            items = self._lazy_array(path)
+            self._lazy_length += self._offset - start
+            return items
+        if first == "{" and self._leads_to_lazy_array(path):
             return self._object(path)
         return self._whole_value(depth=len(path))
+
+    def _leads_to_lazy_array(self, path: Path) -> bool:
+        return any(lazy_path[: len(path)] == path for lazy_path in self._lazy_paths)
 
     def take(self) -> str:
         """The next character that is not white space, or nothing at the end of the text."""
@@ -55,11 +68,16 @@ class _Scanner:
         self._peek()
         start = self._offset
         value, self._offset = STRICT_DECODER.raw_decode(self._text, start)
-        levels_left = MAX_DEPTH - depth
-        brackets = self._text.count("[", start, self._offset) + self._text.count("{", start, self._offset)
-        if brackets > levels_left and is_deeper_than(value, levels_left):
+        if self._could_be_deep(start, depth=depth) and is_deeper_than(value, MAX_DEPTH - depth):
             raise ValueError
         return value
+
+    def _could_be_deep(self, start: int, *, depth: int) -> bool:
+        """For the value that has just been passed."""
+        if self._offset - start <= 2 * (MAX_DEPTH - depth):
+            return False
+        brackets = self._text.count("[", start, self._offset) + self._text.count("{", start, self._offset)
+        return brackets > MAX_DEPTH - depth
 
     def _has_member(self, *, closer: str, is_first: bool) -> bool:
         """Passes the bracket or the comma before a member, or else the bracket that closes the container."""
@@ -83,8 +101,26 @@ class _Scanner:
 
     def _lazy_array(self, path: Path) -> list[Json]:
         starts = array("q")
+        large_items: dict[int, Json] = {}
         while self._has_member(closer="]", is_first=not starts):
             self._peek()
-            starts.append(self._offset)
-            self._whole_value(depth=len(path) + 1)
-        return LazyList(len(starts), lambda index: PLAIN_DECODER.raw_decode(self._text, starts[index])[0])
+            start = self._offset
+            _, self._offset = CHECKING_DECODER.raw_decode(self._text, start)
+            if self._offset - start > _LARGE_ITEM and self._leads_to_lazy_array((*path, ANY_ITEM)):
+                self._offset = start
+                lazy_before = self._lazy_length
+                item = self.value((*path, ANY_ITEM))
+                # An item that is large for another reason takes too much memory to keep.
+                if self._lazy_length - lazy_before > (self._offset - start) * _MOSTLY:
+                    large_items[len(starts)] = item
+            elif self._could_be_deep(start, depth=len(path) + 1):
+                self._offset = start
+                self._whole_value(depth=len(path) + 1)
+            starts.append(start)
+
+        def item_at(index: int) -> Json:
+            return (
+                large_items[index] if index in large_items else PLAIN_DECODER.raw_decode(self._text, starts[index])[0]
+            )
+
+        return LazyList(len(starts), item_at)

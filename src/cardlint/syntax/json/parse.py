@@ -52,6 +52,17 @@ STRICT_DECODER = json.JSONDecoder(
 
 _DECODER_WITH_DUPLICATES = json.JSONDecoder(parse_constant=_refuse_number, parse_float=_float, parse_int=_integer)
 
+
+def _check_keys(pairs: list[tuple[str, Json]]) -> None:
+    if len(dict(pairs)) != len(pairs):
+        raise _DuplicateKeyError
+
+
+CHECKING_DECODER = json.JSONDecoder(
+    parse_constant=_refuse_number, parse_float=_float, parse_int=_integer, object_pairs_hook=_check_keys
+)
+"""As strict, but it keeps no object, so that a value of any size takes little memory."""
+
 PLAIN_DECODER = json.JSONDecoder()
 """For text in which the strict decoder has already found nothing wrong. It is twice as fast."""
 
