@@ -7,6 +7,7 @@ import tracemalloc
 import pytest
 
 from cardlint.model.document import ReadOptions
+from cardlint.model.progress import watching
 from cardlint.model.values import MAX_BYTES
 from cardlint.readers.read import read
 from cardlint.syntax.lazy import LARGE_TEXT
@@ -119,6 +120,15 @@ def test_a_secret_is_found_anywhere_in_a_long_stream(project, position):
     messages[position]["parts"][0]["text"] = TOKEN
     findings = project.write({CARD: card(), "a.jsonl": json_lines(messages)}).findings()
     assert [one["path"] for one in findings] == [f"/{position}/parts/0/text"]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_reading_a_long_recording_shows_progress(name):
+    content = json.dumps(short_calls(1000)) if name == "a.json" else json_lines([EVENTS[1]] * 1000)
+    shown = []
+    with watching(lambda done, total: shown.append((done, total))):
+        read(name, (content + "\n" * LARGE_TEXT).encode(), ReadOptions())
+    assert shown[-1] == (999, 1000)
 
 
 def test_a_text_with_an_error_on_every_line_lists_only_the_first_ones():

@@ -58,9 +58,9 @@ def lines_starting_with(mark: str, text: str) -> Iterator[int]:
 
     A pattern that starts with the mark is searched for many times faster than one that starts with a line break.
     """
-    previous_end = 0
     for match in re.finditer(re.escape(mark) + REST_OF_LINE, text):
-        before = text[previous_end : match.start()].rstrip(" \t")
-        if not before or before.endswith(("\r", "\n")):
+        line_start = match.start()
+        while line_start and text[line_start - 1] in " \t":
+            line_start -= 1
+        if line_start == 0 or text[line_start - 1] in "\r\n":
             yield match.start()
-        previous_end = match.end()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardlint.model.document import ReadError, Span, Splice
 from cardlint.model.findings import Edit
+from cardlint.model.progress import report_progress
 from cardlint.model.values import MISSING, Json, Path
 from cardlint.syntax.json.errors import EXTRA_TEXT
 from cardlint.syntax.json.locate import JsonText, inside_string
@@ -16,6 +17,8 @@ from cardlint.syntax.limits import MOST_STREAM_ERRORS
 from cardlint.syntax.lines import REST_OF_LINE, line_pattern
 from cardlint.syntax.offsets import OffsetMap, Pieces, shifted
 from cardlint.syntax.recent import RecentResults
+
+_PROGRESS_STEP = 1000
 
 
 class Records:
@@ -100,6 +103,8 @@ def parse_records(records: Records) -> Stream:
     is_broken = bytearray(len(records))
     errors: list[ReadError] = []
     for index in range(len(records)):
+        if is_large and index % _PROGRESS_STEP == _PROGRESS_STEP - 1:
+            report_progress(index, len(records))
         content = records.content(index)
         parsed = parse(content)
         is_broken[index] = parsed.value is MISSING

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cardlint.model.document import ReadError
+from cardlint.model.progress import report_progress
 from cardlint.model.traffic import Exchange
 from cardlint.model.values import Json, Node, Path, value_at
 from cardlint.readers.recognise import mentions_traffic
@@ -14,6 +15,8 @@ from cardlint.syntax.allowance import Allowance
 from cardlint.syntax.embedded import HostSyntax
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList, item_nodes, mapped
 from cardlint.syntax.limits import SizeBudget
+
+_PROGRESS_STEP = 100
 
 
 class Layout(NamedTuple):
@@ -59,6 +62,8 @@ def read_entries(host: HostSyntax, layout: Layout, budget: SizeBudget) -> Record
     allowance = Allowance(host.text, item_count=len(nodes), budget=budget)
     faulty_entries: list[_FaultyEntry] = []
     for index, node in enumerate(nodes):
+        if index % _PROGRESS_STEP == _PROGRESS_STEP - 1 and len(host.text) > LARGE_TEXT:
+            report_progress(index, len(nodes))
         entry = _read_entry(node, host, layout, budget)
         is_small = budget.used <= LARGE_TEXT or len(nodes) == 1
         # A large file that was parsed whole, as YAML is, has no room left.

@@ -1,7 +1,9 @@
 """The Syntax of a .http file."""
 
+import heapq
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from itertools import chain
 
 from cardlint.model.document import Span, Splice
 from cardlint.model.findings import Edit
@@ -15,25 +17,42 @@ from cardlint.syntax.offsets import OffsetMap
 from cardlint.syntax.recent import RecentResults
 
 
-class RequestRange(NamedTuple):
-    start: int
-    end: int
+class Items:
+    """Where each request and each definition of a variable is, in the order of the file."""
+
+    def __init__(self) -> None:
+        self.starts = array("I")
+        self.ends = array("I")
+        self.definitions: dict[int, Definition] = {}
+        """By their indexes. Every other item is a request."""
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def add(self, *, start: int, end: int, definition: Definition | None) -> None:
+        if definition:
+            self.definitions[len(self)] = definition
+        self.starts.append(start)
+        self.ends.append(end)
 
 
 def parse_http(text: str, budget: SizeBudget, *, variables: Mapping[str, str]) -> "HttpSyntax":
     """Finds the requests and variables. Each request is read when it is asked for."""
     definitions = find_definitions(text)
-    items: list[Definition | RequestRange] = [*definitions, *_request_ranges(text)]
-    items.sort(key=lambda item: item.span.start if isinstance(item, Definition) else item.start)
+    items = Items()
+    defined = ((definition.span.start, definition.span.value_end, definition) for definition in definitions)
+    requests = ((start, end, None) for start, end in _request_ranges(text))
+    for start, end, definition in heapq.merge(defined, requests, key=lambda item: item[0]):
+        items.add(start=start, end=end, definition=definition)
     return HttpSyntax(text, items=items, variables=Variables(definitions, fallbacks=variables), budget=budget)
 
 
-def _request_ranges(text: str) -> Iterator[RequestRange]:
+def _request_ranges(text: str) -> Iterator[tuple[int, int]]:
     block_start = 0
-    for block_end in [*lines_starting_with("###", text), len(text)]:
+    for block_end in chain(lines_starting_with("###", text), [len(text)]):
         start = find_request_line(text, start=block_start, end=block_end)
         if start is not None:
-            yield RequestRange(start=start, end=block_end)
+            yield start, block_end
         block_start = block_end
 
 
@@ -42,9 +61,7 @@ class HttpSyntax:
 
     is_code = False
 
-    def __init__(
-        self, text: str, *, items: list[Definition | RequestRange], variables: Variables, budget: SizeBudget
-    ) -> None:
+    def __init__(self, text: str, *, items: Items, variables: Variables, budget: SizeBudget) -> None:
         self.text = text
         self.items = items
         self._requests: RecentResults[int, Request] = RecentResults(8)
@@ -61,8 +78,6 @@ class HttpSyntax:
         return self._requests.get(index, self._read_request)
 
     def _read_request(self, index: int) -> Request:
-        item = self.items[index]
-        assert isinstance(item, RequestRange)
         # What a request expands to counts towards the file's limit once, however often it is read.
         budget = SizeBudget() if self._is_counted[index] else self._budget
         self._is_counted[index] = True
@@ -70,12 +85,11 @@ class HttpSyntax:
         def fill(text: str, offset: int) -> str:
             return self._variables.fill(text, at=offset, budget=budget) if "{{" in text else text
 
-        return read_request(self.text, start=item.start, end=item.end, fill=fill)
+        return read_request(self.text, start=self.items.starts[index], end=self.items.ends[index], fill=fill)
 
     def _item_value(self, index: int) -> Json:
-        item = self.items[index]
-        if isinstance(item, Definition):
-            return {item.name: item.value}
+        if definition := self.items.definitions.get(index):
+            return {definition.name: definition.value}
         request = self.request(index)
         return {
             "method": request.method.value,
@@ -95,9 +109,8 @@ class HttpSyntax:
         return spans[rest]._replace(exact=rest == path[1:])
 
     def _spans_in(self, index: int) -> dict[Path, Span]:
-        item = self.items[index]
-        if isinstance(item, Definition):
-            return {(): item.span, (item.name,): item.span}
+        if definition := self.items.definitions.get(index):
+            return {(): definition.span, (definition.name,): definition.span}
         request = self.request(index)
         spans: dict[Path, Span] = {
             (): request.method.span,
@@ -115,7 +128,7 @@ class HttpSyntax:
 
     def string_offsets(self, path: Path) -> OffsetMap:
         index = path[0]
-        if isinstance(index, int) and isinstance(self.items[index], RequestRange) and path[1:] == ("body",):
+        if isinstance(index, int) and index not in self.items.definitions and path[1:] == ("body",):
             return self.request(index).body.offsets
         start = self.locate(path).value_start
         return lambda offset: start

@@ -10,7 +10,7 @@ from cardlint.readers.traffic.recording import Layout
 from cardlint.readers.traffic.sides import SideReader
 from cardlint.syntax.http.request import Body
 from cardlint.syntax.http.syntax import HttpSyntax
-from cardlint.syntax.http.variables import REFERENCE, Definition
+from cardlint.syntax.http.variables import REFERENCE
 from cardlint.syntax.json.parse import parse
 
 
@@ -19,16 +19,12 @@ def layout(syntax: HttpSyntax) -> Layout:
 
 
 def variables(syntax: HttpSyntax) -> list[tuple[str, Node]]:
-    return [
-        (item.name, Node(item.value, (index, item.name)))
-        for index, item in enumerate(syntax.items)
-        if isinstance(item, Definition)
-    ]
+    return [(item.name, Node(item.value, (index, item.name))) for index, item in syntax.items.definitions.items()]
 
 
 def _read_entry(syntax: HttpSyntax, entry: Node, reader: SideReader) -> Exchange | None:
     index = int(entry.path[0])
-    if isinstance(syntax.items[index], Definition):
+    if index in syntax.items.definitions:
         return None
     written = syntax.request(index)
     request = Side(
