@@ -144,3 +144,8 @@ def test_a_huge_report_fits_every_limit(post_breaks, api):
     assert (len(api.runs), "is cut here" in step.summary) == (1, True)
     assert 900_000 < len(step.summary.encode()) < 2**20
     assert "- and 3,990 more" in api.comments[0]["body"]
+
+
+def test_the_comment_says_when_repeats_are_in_other_files(post, api):
+    post({f"{name}.json": card({"name": name, "colour": 1}) for name in ("b", "c")}, comment="true")
+    assert "(2 times in 2 files)" in api.comments[0]["body"]

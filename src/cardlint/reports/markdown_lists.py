@@ -86,7 +86,9 @@ def short_item(entry: Entry, *, link: Link | None) -> str:
     """One line, without the way to accept a break and without the places of repeats."""
     diagnostic = entry.diagnostic
     text = prose(sentence(diagnostic) if is_accepted(diagnostic) else diagnostic.message)
-    count = f" ({entry.size:,} times)" if entry.repeats else ""
+    file_count = len({entry.report.target, *(repeat.report.target for repeat in entry.repeats)})
+    in_files = f" in {file_count:,} files" if file_count > 1 else ""
+    count = f" ({entry.size:,} times{in_files})" if entry.repeats else ""
     return f"{_lead(entry, link=link)}{count}: {text}\n"
 
 
