@@ -3,7 +3,7 @@
 import pytest
 
 from history import BASE, CONFIG, clone, kinds, results, stage
-from kit import CARD, FIRST, GONE, SMALLER, card, skill, text
+from kit import CARD, FIRST, GONE, SMALLER, Project, card, skill, text
 
 SERVED = f".well-known/{CARD}"
 EXCLUDE = f'exclude = ["{CARD}"]'
@@ -237,3 +237,22 @@ def test_another_card_that_cannot_be_read_does_not_hide_a_removal(project, run_o
 def test_a_card_that_stops_parsing_is_a_warning_even_if_the_config_hides_why(project, run_on):
     project.commit({CARD: card(), CONFIG: '[rules]\ninvalid-json = "off"'})
     assert run_on({CARD: text(SMALLER) + ","}) == [f"{CARD} warning not-compared"]
+
+
+def test_a_card_that_is_deleted_from_a_folder_named_by_its_link_is_removed(project):
+    link(project, "public", "cards")
+    project.commit({f"cards/{CARD}": card(), "cards/README": ""})
+    project.write({f"cards/{CARD}": GONE})
+    assert results(project, *BASE, "public") == [f"cards/{CARD} error card-removed"]
+
+
+def test_a_card_in_another_repository_is_not_called_new(project):
+    project.commit({"README": ""})
+    Project(project.folder / "inner").commit({CARD: card()})
+    assert results(project, *BASE) == [f"inner/{CARD} note not-compared"]
+
+
+def test_a_served_card_says_that_it_is_not_compared_with_the_base(project, serve):
+    project.commit({CARD: card()})
+    url = serve(lambda *request: (200, {}, text(SMALLER).encode()))
+    assert "is not compared with the base" in project.run(*BASE, url).out

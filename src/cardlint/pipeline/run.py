@@ -29,6 +29,9 @@ NOTHING_PROTECTED = (
     "`cardlint probe URL --save-card agent-card.json`. If you only call other agents, pin their cards "
     "under [[depends]]."
 )
+GIVEN_NOT_COMPARED = (
+    "A card from stdin or a URL is not compared with the base. To compare it, run `cardlint diff REV:PATH CARD`."
+)
 ONLY_NEW_WITHOUT_BASE = (
     "The config sets only-new, and this run has no base, so old findings count too. Add --base REV to hide them."
 )
@@ -69,6 +72,8 @@ class _Pipeline:
         )
         if self._protects_nothing(outcome):
             result = result._replace(notices=[*result.notices, NOTHING_PROTECTED])
+        if request.history and any(report.document == "card" for report in given):
+            result = result._replace(notices=[*result.notices, GIVEN_NOT_COMPARED])
         if self._settings.findings.only_new and not request.history and outcome.reports and not result.ok:
             result = result._replace(notices=[*result.notices, ONLY_NEW_WITHOUT_BASE])
         return result

@@ -1,10 +1,13 @@
 """The reports of a run that compares with a base, once it is known that something of ours is in play."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 
+from cardlint.config.paths import repository_root
 from cardlint.model.diagnostics import Report
 from cardlint.model.findings import Finding
-from cardlint.pipeline.analyse import Analyser
+from cardlint.model.values import UsageError
+from cardlint.pipeline.analyse import Analyser, Analysis, load_rule_settings
 from cardlint.pipeline.changed_files import ChangedFiles
 from cardlint.pipeline.collect import CollectedFile, Entry, read_files
 from cardlint.pipeline.file_reports import report_on_file
@@ -16,7 +19,12 @@ from cardlint.pipeline.stages import Stages, with_fixes
 from cardlint.readers.recognise import has_marks
 from cardlint.readers.registry import is_source
 from cardlint.rules.policy import NO_LONGER_GUARDED, NOT_COMPARED
+from cardlint.rules.settings import RuleSettings
 from cardlint.workspace.tree import name_of
+
+_IN_ANOTHER_REPOSITORY = (
+    "This file is in a submodule or outside the repository, so the base has no version of it, and it was not compared."
+)
 
 
 class SinceBase:
@@ -31,7 +39,7 @@ class SinceBase:
         self._old_analyser = Analyser(
             history.base.tree,
             stages.settings._replace(reading=old_reading),
-            shared=stages.analyser.shared._replace(wants_schema_errors=False),
+            shared=_with_previous_keys(stages.analyser.shared, changed)._replace(wants_schema_errors=False),
             is_base=True,
         )
 
@@ -56,10 +64,10 @@ class SinceBase:
         path = entry.path
         if path in lineage.unavailable and entry.is_card:
             is_changed = self._changed.status(path) != "unchanged"
-            remarks = [_not_compared(lineage.unavailable[path])] if is_changed else []
-            verdict = self._stages.reporter.judge(new)
-            return self._reviewer.review(new, new, own_findings=verdict, remarks=remarks)._replace(compared=False)
+            return self._without_comparison(new, [_not_compared(lineage.unavailable[path])] if is_changed else [])
         previous = lineage.previous.get(entry.id)
+        if previous is None and entry.is_card and self._is_in_another_repository(path):
+            return self._without_comparison(new, [NOT_COMPARED.at((), _IN_ANOTHER_REPOSITORY)])
         old = self._old_analyser.analyse(previous) if previous else None
         remarks = []
         if self._history.base.caveat and entry.is_card:
@@ -79,6 +87,13 @@ class SinceBase:
             dependency=None if is_new_pin else self._settings.dependencies.get(path),
             folds_unchanged_code=self._history.folds_unchanged_code,
         )
+
+    def _without_comparison(self, new: Analysis, remarks: Sequence[Finding]) -> Report:
+        verdict = self._stages.reporter.judge(new)
+        return self._reviewer.review(new, new, own_findings=verdict, remarks=remarks)._replace(compared=False)
+
+    def _is_in_another_repository(self, path: str) -> bool:
+        return repository_root(os.path.dirname(path)) != self._history.base.repository.root
 
     def _fixtures_of_changed_cards(self, asked: Mapping[str, CollectedFile], lineage: Lineage) -> Iterator[Report]:
         changed_cards = set()
@@ -144,6 +159,17 @@ class SinceBase:
         options = self._stages.read_options._replace(expects="card")
         for file in read_files(self._tree.read_each([path]), options):
             yield from (self._stages.reporter.report(self._stages.analyser.analyse(entry)) for entry in file.entries)
+
+
+def _with_previous_keys(shared: RuleSettings, changed: ChangedFiles) -> RuleSettings:
+    """A signature that only the new key set rejects is a new finding, so the base is verified with its own."""
+    previous = changed.previous_settings
+    if not (shared.keys and previous.checking.jwks and changed.settings.findings.only_new):
+        return shared
+    try:
+        return shared._replace(keys=load_rule_settings(previous, changed.base.tree).keys)
+    except UsageError:  # The base had no such key set, or one that does not load.
+        return shared
 
 
 def _not_compared(reason: str) -> Finding:

@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> bool:
         tree=tree,
         files=targets.files,
         given=targets.given,
-        history=History(base=base, scope=targets.named) if base else None,
+        history=History(base=base, scope=_with_real_folders(targets.named)) if base else None,
         fix=options.fix_mode(arguments),
         details=output.details,
         has_every_file=(repository_root(os.getcwd()) or os.getcwd()) in targets.named,
@@ -72,6 +72,11 @@ def _named_base(revision: str, settings: Settings) -> "Base":
 
     repository = Repository(os.getcwd())
     return Base(repository, find_commit(repository, revision), also_new=settings.own_files)
+
+
+def _with_real_folders(paths: list[str]) -> list[str]:
+    """git names a deleted file by its real folder, and not by a link to that folder."""
+    return list(dict.fromkeys([*paths, *(os.path.realpath(path) for path in paths if os.path.isdir(path))]))
 
 
 def _is_unguarded(settings: Settings, tree: DiskTree) -> bool:
