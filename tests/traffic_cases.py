@@ -490,7 +490,6 @@ OLD = {
     "its header on a 1.0 call": (
         with_headers(rpc(), X_A2A_Extensions="urn:a"),
         "legacy-header /request/headers/X-A2A-Extensions",
-        "undeclared-extension /request/headers/X-A2A-Extensions",
     ),
 }
 

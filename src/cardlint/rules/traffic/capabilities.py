@@ -8,7 +8,7 @@ from cardlint.model.values import Path
 from cardlint.rules.traffic.context import RESPONSE_CHECKS, CallContext, Refusal, RequestFault, refused_call
 from cardlint.rules.traffic.extensions import REQUIRED_EXTENSION
 from cardlint.rules.traffic.webhooks import push_config_of
-from cardlint.spec import errors, operations
+from cardlint.spec import errors, operations, terms
 
 UNDECLARED_CAPABILITY = Rule(id="undeclared-capability", level="error", layer="capability", section="§3.3.4")
 CAPABILITY_REFUSED = Rule(id="capability-refused", level="error", layer="capability", section="§3.3.4")
@@ -76,19 +76,28 @@ def check_declared_capability(subject: tuple[CallContext, Refusal]) -> Iterator[
     elif refusal.error in _NOT_SUPPORTED:
         if refusal.error is errors.UNSUPPORTED_OPERATION and _finished_task_explains(context):
             return
-    elif not (context.operation.capability and context.is_addressed_rightly and _is_missing_operation(refusal)):
+    elif not (context.operation.capability and context.is_addressed_rightly and _lacks_operation(context, refusal)):
         return
     if flags:
         message = (
-            f'{context.card.name} declares "{flags[0]}", and the agent answers {context.operation.name} with '
+            f'{context.card.name} declares "{flags[0]}", and the agent answers {context.operation_name} with '
             f"{refusal.label}. Support it in the server, or remove the flag from the card."
         )
         yield CAPABILITY_REFUSED.at(refusal.path, message)
 
 
-def _is_missing_operation(refusal: Refusal) -> bool:
-    """A 405 proves nothing here: the specification has two verbs for subscribing, and servers take either."""
-    return refusal.status == 501 or (refusal.errors == (errors.METHOD_NOT_FOUND,) and refusal.status != 405)
+def _lacks_endpoint(context: CallContext, refusal: Refusal) -> bool:
+    """JSON-RPC has one URL for all its methods, so a call that is not routed says nothing of its method."""
+    return refusal.is_unrouted and context.call.binding == terms.JSONRPC
+
+
+def _lacks_operation(context: CallContext, refusal: Refusal) -> bool:
+    if _lacks_endpoint(context, refusal):
+        return False
+    if refusal.status == 405:
+        # Servers take either of two verbs for subscribing, and 0.3's SDK serves push configs with no DELETE.
+        return not context.call.is_old and context.operation is not operations.SUBSCRIBE_TO_TASK
+    return refusal.status == 501 or refusal.errors == (errors.METHOD_NOT_FOUND,)
 
 
 @RESPONSE_CHECKS.check(each=refused_call)
@@ -104,7 +113,7 @@ def check_interface_is_served(subject: tuple[CallContext, Refusal]) -> Iterator[
 def _interface_problem(context: CallContext, refusal: Refusal) -> str | None:
     """The rest of a sentence that says what the agent did, and a sentence that says what to do."""
     assert context.operation is not None
-    answer = f"answers {context.operation.name} with {refusal.label}"
+    answer = f"answers {context.operation_name} with {refusal.label}"
     if refusal.is_unrouted and not refusal.errors:
         return f"its URL {answer}, a redirect, which clients do not follow. Write the final URL in the card."
     if refusal.error is errors.VERSION_NOT_SUPPORTED:
@@ -112,7 +121,8 @@ def _interface_problem(context: CallContext, refusal: Refusal) -> str | None:
         if request is None or (request.headers is None and not context.call.version):
             return None  # The fixture does not show which version was asked for.
         return f"the agent {answer}. Serve that version, or write the one that it speaks in the card."
-    if next(_uses(context), None) and (context.operation.capability or refusal.error in _NOT_SUPPORTED):
+    is_about_capability = context.operation.capability or refusal.error in _NOT_SUPPORTED
+    if is_about_capability and next(_uses(context), None) and not _lacks_endpoint(context, refusal):
         return None  # What is refused is the capability.
     if refusal.is_unrouted:
         return f"its URL {answer}. Serve the interface there, or correct its URL and binding in the card."

@@ -122,7 +122,7 @@ class _FixtureChecker:
     def _memory_of(self, recorded: Call, card: AgentCard | None) -> Memory:
         """Two agents may use the same task id, so each has a memory of its own."""
         host = (recorded.base or "").rpartition("://")[2].partition("/")[0]
-        key = (host, card.name if card else "")
+        key = (host, card.name if card else recorded.base or "")
         if variables.MARK in host:  # This may be any of the agents, so the call may change what is known of any.
             self._memories = {key: self._memories.get(key, Memory())}
         if key not in self._memories:

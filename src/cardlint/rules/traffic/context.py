@@ -13,7 +13,7 @@ from cardlint.rules.settings import RuleSettings
 from cardlint.rules.traffic.agent_card import AgentCard
 from cardlint.rules.traffic.memory import Memory
 from cardlint.rules.traffic.payload import Payload
-from cardlint.spec import errors, versions
+from cardlint.spec import errors, terms, versions
 from cardlint.spec.card import Interface
 from cardlint.spec.clients import BindingVersion
 from cardlint.spec.errors import ErrorType
@@ -26,6 +26,8 @@ class RequestFault(NamedTuple):
 
     finding: Finding
     right_errors: tuple[ErrorType, ...] = ()
+    predicts_refusal: bool = True
+    """The finding says how the agent answers such a request, so it may go on to say what the agent did instead."""
 
 
 class Refusal(NamedTuple):
@@ -66,8 +68,8 @@ class CallContext:
         """The request is known to be well formed, and to ask for nothing that the card forbids."""
         self.is_addressed_rightly = False
         """The request is known to use the URL, binding, version and tenant of the interface that it had to."""
-        self.is_about_finished_task = False
-        """An earlier call has shown that the task had ended, and the request has a finding for that."""
+        self.names_wrong_task = False
+        """The request has a finding for the task that it names: one that has ended, one that is missing, or two."""
         self.refusal: Refusal | None = None
         self.succeeded = False
 
@@ -77,6 +79,13 @@ class CallContext:
             self.message = request
         elif request and isinstance(peek(request.value, "message"), dict):
             self.message = request.member("message", "Message")
+
+    @property
+    def operation_name(self) -> str:
+        """What a message calls the operation. 0.3's JSON-RPC has names of its own."""
+        assert self.operation is not None
+        is_old_rpc = self.call.is_old and self.call.binding == terms.JSONRPC
+        return self.operation.old_method if is_old_rpc else self.operation.name
 
     @property
     def task_id(self) -> str:
@@ -144,6 +153,7 @@ RESULT_CHECKS: dict[str, Checks[Result, Finding]] = {
         "TaskStatusUpdateEvent",
         "TaskArtifactUpdateEvent",
         "ListTasksResponse",
+        "TaskPushNotificationConfig",
     )
 }
 """For each definition, the checks of one result or event of that kind."""

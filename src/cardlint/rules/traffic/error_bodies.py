@@ -18,7 +18,7 @@ ERROR_CODE = Rule(id="error-code", level="error", layer="traffic", section="§5.
 
 _RESERVED_CODES = range(-32768, -32099)
 _STATUSES_OF_A2A_ERRORS = ("NOT_FOUND", "FAILED_PRECONDITION")
-_AGENT_STATUSES = (200, 400, 404, 500)
+_AGENT_STATUSES = (200, 400, 404, 409, 500)
 """Any other HTTP status may come from a gateway, whose errors have a format of their own."""
 _BAD_REQUEST_STATUSES = (400, 409, 415, 422)
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -69,6 +69,8 @@ class StatusError:
         self._error = self._body.get("error") if is_wrapped or not self._is_grpc else self._body
         has_status = status is not None and (not self._is_grpc or errors.grpc_status_name(status.value))
         self._status = status if status and has_status else self._error.get("code")
+        if self._is_grpc and not self._grpc_status and self._error.get("status").value is not None:
+            self._status = self._error.get("status")  # A gateway's JSON has the HTTP status in "code".
 
     @property
     def _grpc_status(self) -> str | None:
@@ -94,7 +96,8 @@ class StatusError:
             return named
         if self._is_problem_details:
             return errors.with_name(str(self._body.get("type").value).rpartition("/")[2])
-        if self._has_own_format:  # 0.3's SDKs may put a JSON-RPC code in the body.
+        # 0.3's SDKs may put a JSON-RPC code in the body. With a 401, it is whichever code the middleware chose.
+        if self._has_own_format and self._http_status != 401:
             return errors.with_code(self._body.get("code").value) or errors.with_code(self._error.get("code").value)
         return None
 
@@ -136,15 +139,18 @@ class StatusError:
         return tuple(error for error in fitting if may_be_a2a or not error.is_a2a)
 
     def _lacks_error_info(self) -> bool:
-        is_a2a_error = self._grpc_status in _STATUSES_OF_A2A_ERRORS or self._http_status == 404
+        is_a2a_error = self._grpc_status in _STATUSES_OF_A2A_ERRORS or self._http_status in (404, 409)
         details = self._error.get("details").items()
         has_error_info = any(detail.get("reason").value is not None for detail in details)
         return is_a2a_error and not has_error_info and not self._is_problem_details
 
     def check(self) -> Iterator[Finding]:
-        if self._has_own_format or self._body.value is None or self._is_problem_details or self._is_unrouted():
+        if self._has_own_format or self._body.value is None or self._is_unrouted():
             return
         named = self._named_error()
+        if self._is_problem_details:
+            yield from self._check_status_of(named)
+            return
         is_page = self._http_status == 500 and not isinstance(self._body.value, dict)
         if not named and not self._is_grpc and (self._http_status not in _AGENT_STATUSES or is_page):
             return
@@ -156,14 +162,18 @@ class StatusError:
             *_check_members(self._error, has_code=not self._is_grpc),
             *_check_details(self._error.get("details")),
         ]
-        yield from findings or self._check_statuses(named)
+        yield from findings or self._check_status_of(named) or self._check_statuses_agree()
 
-    def _check_statuses(self, named: ErrorType | None) -> Iterator[Finding]:
+    def _check_status_of(self, named: ErrorType | None) -> list[Finding]:
         found = self._grpc_status if self._is_grpc else self._http_status
+        if named and found and found != (wanted := named.grpc_status if self._is_grpc else named.http_status):
+            return [ERROR_CODE.at(self._status.path, f"{named.name} has the status {wanted}, not {quote(found)}.")]
+        return []
+
+    def _check_statuses_agree(self) -> Iterator[Finding]:
+        found = self._http_status
         code, status_name = self._error.get("code"), self._error.get("status")
-        if named and found != (wanted := named.grpc_status if self._is_grpc else named.http_status):
-            yield ERROR_CODE.at(self._status.path, f"{named.name} has the status {wanted}, not {quote(found)}.")
-        elif not self._is_grpc and code.value != found:
+        if not self._is_grpc and code.value != found:
             yield ERROR_CODE.at(code.path, f'"code" repeats the HTTP status. Write {quote(found)}.')
         elif not self._is_grpc and self._grpc_status and errors.HTTP_STATUS_OF[self._grpc_status] != found:
             meant = errors.HTTP_STATUS_OF[self._grpc_status]

@@ -33,7 +33,7 @@ def check_header_name(context: CallContext) -> Iterator[RequestFault]:
         return
     if not set(_uris(old)) <= set(_uris(request.header(_HEADER))):
         message = "X-A2A-Extensions is 0.3's header, and a 1.0 agent does not read it. Write A2A-Extensions."
-        yield RequestFault(LEGACY_HEADER.at(old.path, message), (errors.EXTENSION_REQUIRED,))
+        yield RequestFault(LEGACY_HEADER.at(old.path, message), (errors.EXTENSION_REQUIRED,), predicts_refusal=False)
 
 
 def check_extensions(context: CallContext) -> Iterator[RequestFault]:
@@ -53,7 +53,10 @@ def check_extensions(context: CallContext) -> Iterator[RequestFault]:
         path = header.path if header else (*call.request.headers_path, name)
         right_errors = (errors.EXTENSION_REQUIRED, *errors.MALFORMED) if call.is_old else (errors.EXTENSION_REQUIRED,)
         yield RequestFault(REQUIRED_EXTENSION.at(path, message), right_errors)
-    elif header and (undeclared := [uri for uri in activated if not card.declares_extension(uri)]):
+        return
+    if not call.is_old:
+        activated = _uris(call.request.header(_HEADER))  # 0.3's header activates nothing here.
+    if header and (undeclared := [uri for uri in activated if not card.declares_extension(uri)]):
         message = (
             f"{card.name} does not declare {some(undeclared)}, so the agent will ignore it. Leave it out, or add it to "
             "the card's extensions."

@@ -33,6 +33,7 @@ def check_task_is_open(context: CallContext, first_result: Payload | None) -> It
             "The agent has just said that it has no such task, and a client cannot make one by naming it, so the agent "
             f"must return {errors.TASK_NOT_FOUND.name}."
         )
+        context.names_wrong_task = True
         yield RequestFault(TASK_IDENTITY.at(_task_id_path(context), message), (errors.TASK_NOT_FOUND,))
     record = context.memory.tasks.get(context.task_id)
     sent = None if context.call.is_old else context.message  # 0.3 does not say what to do with another context.
@@ -45,7 +46,7 @@ def check_task_is_open(context: CallContext, first_result: Payload | None) -> It
         # 0.3 names no exact error for a finished task.
         answer = "refuse the call" if context.call.is_old else f"return {error.name}"
         right_errors = errors.ERRORS if context.call.is_old else (error, errors.TASK_NOT_FOUND)
-        context.is_about_finished_task = True
+        context.names_wrong_task = True
         message = f"This task is already {state}, so the agent must {answer}."
         yield RequestFault(FINISHED_TASK.at(_task_id_path(context), message), right_errors)
         if record and context.succeeded:
@@ -72,6 +73,17 @@ def _may_precede_end(context: CallContext, record: TaskRecord, status: Object) -
     return record.may_precede_end(status, trusts_missing_timestamps=is_subscription or is_old_rest)
 
 
+def _may_be_sent_again(message: Payload, result: Payload, earlier: TaskRecord) -> bool:
+    """An agent that gets the same message twice may return the task that it started the first time."""
+    if differ(result.text("contextId"), earlier.context_id):
+        return False
+    message_id = message.text("messageId")
+    if earlier.first_message_id:
+        return not differ(message_id, earlier.first_message_id)
+    # The call that started the task is not in the fixture, so only the task's history can show the message.
+    return not message_id or any(turn.text("messageId") == message_id for turn in result.each("history"))
+
+
 def remember_missing_task(context: CallContext) -> tuple[()]:
     """An error about a push config may mean that only the config is missing."""
     operation, refusal = context.operation, context.refusal
@@ -93,6 +105,8 @@ class TaskTracker:
         self._context_id = ""
         self._previous_ids: tuple[str, str] | None = None
         self._has_ended_task = False
+        self._runs_beside_stream = False
+        """This is a subscription that opened before the end which an earlier stream has shown."""
 
     def check_result(self, result: Payload) -> Iterator[Finding]:
         if result.definition == "ListTasksResponse":
@@ -107,18 +121,19 @@ class TaskTracker:
     def _start(self, result: Payload) -> Iterator[Finding]:
         context = self._context
         message = context.message
+        if context.names_wrong_task:
+            return  # Whichever task the agent answers with, it is the same mistake.
         self._task_id = context.task_id
         # A task that is known keeps its own context. A message that names another has a finding already.
         may_be_known = self._task_id in self._memory.tasks or (self._task_id and self._memory.has_forgotten)
         if message and not may_be_known:
             self._context_id = message.text("contextId")
-        if not message or not context.operation or self._task_id or result.definition != "Task":
+        if not message or not context.operation or self._task_id or result.definition == "Message":
             return
-        earlier = self._memory.tasks.get(result.task_id)
-        # The same message may be sent again, and an agent may then return the task that it started.
-        if earlier and differ(earlier.first_message_id, message.text("messageId")):
-            text = f"An earlier message started a task with the id {quote(result.task_id)}. Give each its own id."
-            yield TASK_IDENTITY.at(result.at("id"), text)
+        earlier = self._memory.tasks.get(result.task_id) if result.task_id else None
+        if earlier and not _may_be_sent_again(message, result, earlier):
+            text = f"This new task has the id {quote(result.task_id)}, as an earlier task has. Give each its own id."
+            yield TASK_IDENTITY.at(result.at(result.task_id_key), text)
         record = self._memory.tasks[result.task_id] = TaskRecord()
         record.first_message_id = message.text("messageId")
 
@@ -162,7 +177,12 @@ class TaskTracker:
         state = state_of(status)
         if record.end and state and state != record.end_state:
             if not self._has_ended_task and _may_precede_end(self._context, record, status):
+                is_subscription = self._context.operation is operations.SUBSCRIBE_TO_TASK
+                self._runs_beside_stream = is_subscription and bool(record.stream)
                 return
+            if self._runs_beside_stream and state in TERMINAL_STATES and result.definition != "Task":
+                self._runs_beside_stream = False
+                return  # Two streams that end differently have a finding when they are compared.
             message = f"The task goes from {record.end_state} to {state}, and that state is final. Start a new task."
             yield TERMINAL_STATE.at(result.at("status", "state"), message)
             record.end = None

@@ -10,6 +10,9 @@ from cardlint.spec import errors, operations
 
 PUSH_CONFIG = Rule(id="push-config", level="error", layer="traffic", section="§3.1.7 to §3.1.10")
 
+_FAILURES = (errors.TASK_NOT_FOUND, errors.INTERNAL_ERROR, *errors.MALFORMED)
+"""Any other error is about the caller, the version or the capability, and not about the config."""
+
 
 def check_push_config_call(context: CallContext, result: Payload | None) -> Iterator[Finding]:
     """Checks a call against the configs that earlier calls made, and adds what it changes to the memory."""
@@ -52,7 +55,7 @@ def _check_delete(context: CallContext, config_id: str, configs: dict[str, str |
         configs[config_id] = None
     elif refusal is None:
         configs.pop(config_id, None)  # The fixture does not say what happened.
-    elif _is_deleted(config_id, configs) and refusal.error in (errors.TASK_NOT_FOUND, *errors.MALFORMED):
+    elif _is_deleted(config_id, configs) and refusal.error in _FAILURES:
         message = f"Deleting a config is idempotent, and this second delete gets {refusal.label}. Let it succeed."
         yield PUSH_CONFIG.at(refusal.path, message)
 
@@ -68,6 +71,8 @@ def _check_fetched(
             return
     if _is_deleted(config_id, configs):
         yield _survivor(config)
+    elif config_id and config.text("url"):
+        configs[config_id] = config.text("url")
 
 
 def _check_listed(
@@ -84,5 +89,7 @@ def _check_listed(
     if missing := [config_id for config_id, url in configs.items() if url and config_id not in listed_ids]:
         for config_id in missing:
             del configs[config_id]  # Its absence from later lists is the same mistake.
-        message = f"An earlier call created {some(missing)}, which this list lacks. Return every active config."
+        message = (
+            f"An earlier call created or fetched {some(missing)}, which this list lacks. Return every active config."
+        )
         yield PUSH_CONFIG.at(page.at("configs"), message)

@@ -6,7 +6,7 @@ from cardlint.model.findings import Finding, Rule
 from cardlint.model.progress import report_progress
 from cardlint.model.traffic import Side
 from cardlint.model.values import MISSING, Json, Node
-from cardlint.model.wording import listed, quote
+from cardlint.model.wording import closest, listed, quote
 from cardlint.readers.recognise import is_card
 from cardlint.readers.traffic import objects
 from cardlint.rules.policy import NOT_CHECKED
@@ -61,23 +61,28 @@ class ReplyReader:
         """Yields the body or the events, unless the whole response is an error."""
         call, response = self._call, self._response
         body = response.body if response.is_whole else None
-        is_rpc_body = call.binding == terms.JSONRPC and body is not None and objects.is_rpc_response(body.value)
-        if call.binding == terms.JSONRPC and (is_rpc_body or not response.status or response.status.value == 200):
-            is_failure = False
-        else:
-            is_failure = error_bodies.is_failure(response, is_grpc=call.binding == terms.GRPC)
-        if is_failure:
+        if self._is_failure(body):
             self._read_status_error(status=response.status, body=body)
             return
         if response.events is not None and not self.is_stream and call.operation:
             message = f"{call.operation.name} returns one result, and its client reads no stream. Send a JSON body."
             self.findings.append(REPLY_SHAPE.at(response.path, message))
+            return  # That its events are no result of this operation is the same mistake.
         if body and isinstance(body.value, list) and self.is_stream:
             yield body.items()
         elif response.is_whole and response.payloads:
             yield response.payloads
         elif response.is_whole and response.status and call.binding != terms.JSONRPC:
             self._context.succeeded = True  # JSON-RPC sends its errors with a 200 too.
+
+    def _is_failure(self, body: Node | None) -> bool:
+        """Whether HTTP or gRPC refuses the call. A JSON-RPC reply speaks for itself, unless it comes with a 401."""
+        binding, response = self._call.binding, self._response
+        if binding == terms.JSONRPC:
+            status = response.status.value if response.status else 200
+            if status == 200 or (body is not None and objects.is_rpc_response(body.value) and status != 401):
+                return False
+        return error_bodies.is_failure(response, is_grpc=binding == terms.GRPC)
 
     def _read_status_error(self, *, status: Node | None, body: Node | None) -> None:
         context = self._context
@@ -186,6 +191,9 @@ class ReplyReader:
                 return self._check(node, unwrapped, form)
             if renamed := self._read_under_another_key(node, keys, form):
                 return renamed
+            if unknown := _only_unknown_member(node, keys):
+                self.findings.append(_unknown_result(unknown, keys))
+                return None
         payload = self._check(node, definition, form)
         for key in keys:
             if key in payload.value:
@@ -217,3 +225,16 @@ class ReplyReader:
         kinds = listed(quote(_KIND_OF[one]) for one in allowed)
         self.findings.append(REPLY_SHAPE.at(node.path, f'In 0.3 this is a bare object whose "kind" is {kinds}.'))
         return None
+
+
+def _only_unknown_member(node: Node, keys: tuple[str, ...]) -> Node | None:
+    """The one member of a result, if its key is none of these and no typo of one."""
+    members = node.members()
+    if len(members) != 1 or closest(members[0][0], keys):
+        return None
+    return members[0][1]
+
+
+def _unknown_result(member: Node, keys: tuple[str, ...]) -> Finding:
+    message = f"Clients drop a result under the key {quote(member.path[-1])}. Send {listed(map(quote, keys))}."
+    return REPLY_SHAPE.at(member.path, message)

@@ -154,5 +154,6 @@ def check_ids_in_path(context: CallContext) -> Iterator[RequestFault]:
         if request and key in ("id", "taskId") and peek(request.value, key) is not in_path:
             in_body = request.text(key)
             if differ(in_body, in_path):
+                context.names_wrong_task = True
                 message = f"The body names the task {quote(in_body)} and the path {quote(in_path)}. Use one id."
                 yield RequestFault(TASK_IDENTITY.at(request.at(key), message), errors.MALFORMED)

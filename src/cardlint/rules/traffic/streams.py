@@ -65,7 +65,7 @@ class Stream:
         elif self._is_subscription and event.definition != "Task":
             yield STREAM_ORDER.at(event.at(), "A subscription opens with the Task as it is now. Send the Task first.")
         elif self._is_subscription and state_of(event.status) in TERMINAL_STATES:
-            if self._context.task_id and not self._context.is_about_finished_task:
+            if self._context.task_id and not self._context.names_wrong_task:
                 message = f"This task has ended, so nothing can follow. Return {UNSUPPORTED_OPERATION.name} instead."
                 yield STREAM_ORDER.at(event.at("status", "state"), message)
         elif event.definition not in ("Task", "Message"):

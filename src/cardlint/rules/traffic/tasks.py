@@ -111,7 +111,9 @@ def check_reply_role(result: Result) -> Iterator[Finding]:
 @_MESSAGE.check(each=itself)
 def check_reply_context(result: Result) -> Iterator[Finding]:
     message, context = result
-    if context.operation and not context.call.is_old and not message.text("contextId"):
+    if context.operation is operations.SUBSCRIBE_TO_TASK:
+        return  # A Message has no place in a subscription, which has a finding for that.
+    if context.call.binding and not context.call.is_old and not message.text("contextId"):
         text = 'An agent\'s message needs a "contextId", or its client cannot go on with the conversation. Add it.'
         yield MISSING_CONTEXT.at(message.at("contextId"), text)
 

@@ -51,9 +51,8 @@ def check_dialect(context: CallContext) -> Iterator[RequestFault]:
     reason = f"{card.name} offers no 0.3 interface" if card else "no card is known to offer 0.3"
     advice = f"{call.operation.name} with A2A-Version: 1.0" if call.operation else 'no "kind", and enums like ROLE_USER'
     message = f'This is 0.3 traffic, and {reason}. Write it as 1.0 ({advice}), or set protocol = "0.3" in the config.'
-    yield RequestFault(
-        LEGACY_TRAFFIC.at(call.named_by, message), (errors.VERSION_NOT_SUPPORTED, errors.METHOD_NOT_FOUND)
-    )
+    right_errors = (errors.VERSION_NOT_SUPPORTED, errors.METHOD_NOT_FOUND)
+    yield RequestFault(LEGACY_TRAFFIC.at(call.named_by, message), right_errors, predicts_refusal=False)
 
 
 def check_version_header(context: CallContext) -> Iterator[RequestFault]:

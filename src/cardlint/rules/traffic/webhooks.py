@@ -8,7 +8,7 @@ from cardlint.model.wording import quote
 from cardlint.readers.traffic import objects
 from cardlint.readers.traffic.call import Call
 from cardlint.rules.settings import RuleSettings
-from cardlint.rules.traffic.context import CallContext, RequestFault
+from cardlint.rules.traffic.context import RESULT_CHECKS, CallContext, RequestFault, Result, itself
 from cardlint.rules.traffic.payload import Payload
 from cardlint.rules.traffic.shapes import Form, Shapes
 from cardlint.rules.traffic.variables import known
@@ -36,18 +36,30 @@ def push_config_of(context: CallContext) -> Payload | None:
 
 
 def check_webhook_url(context: CallContext) -> Iterator[RequestFault]:
-    config = push_config_of(context)
-    url = config.text("url") if config else ""
-    if not config or not url.strip():
+    if config := push_config_of(context):
+        for finding in _check_config_url(config, context.settings):
+            yield RequestFault(finding, errors.MALFORMED)
+
+
+@RESULT_CHECKS["TaskPushNotificationConfig"].check(each=itself)
+def check_config_with_no_request(result: Result) -> Iterator[Finding]:
+    """A reply only repeats the URL that some request gave, and the mistake is that request's."""
+    config, context = result
+    if context.call.request is None:
+        is_old = "pushNotificationConfig" in config.value
+        yield from _check_config_url(config.member("pushNotificationConfig") if is_old else config, context.settings)
+
+
+def _check_config_url(config: Payload, settings: RuleSettings) -> Iterator[Finding]:
+    url = config.text("url")
+    if not url.strip():
         return
     found = address(url)
     if found and found.host and found.scheme in ("http", "https"):
-        findings = list(_check_is_safe(url, config.at("url"), context.settings, what="webhook"))
+        yield from _check_is_safe(url, config.at("url"), settings, what="webhook")
     else:
         message = f"{quote(url)} is not a URL that an agent can post to. Write it as https://host/path."
-        findings = [WEBHOOK_URL.at(config.at("url"), message)]
-    for finding in findings:
-        yield RequestFault(finding, errors.MALFORMED)
+        yield WEBHOOK_URL.at(config.at("url"), message)
 
 
 def check_sent_file_urls(context: CallContext) -> Iterator[RequestFault]:
