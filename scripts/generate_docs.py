@@ -17,6 +17,15 @@ change any level. A § is a section of the A2A specification at v1.0.1, and "adv
 
 In the examples, which the tests run, "in the card" gives members that are laid over a correct card.
 """
+KINDS_HEADING = """
+## Kinds of change
+
+These come from the [diff](breaking-changes.md). A single change is accepted, not ignored. `[changes]` in the config
+sets the level of a whole kind.
+
+| Kind | Impact | Meaning |
+|---|---|---|
+"""
 
 
 def parts() -> Iterator[str]:
@@ -25,8 +34,7 @@ def parts() -> Iterator[str]:
         yield f"\n## Layer: {layer}\n"
         for rule in rules:
             yield from rule_as_markdown(rule)
-    yield "\n## Kinds of change\n\nThese come from the [diff](breaking-changes.md). A single change is accepted, not ignored, and `[changes]` in the config sets the level of a whole kind.\n\n"
-    yield "| Kind | Impact | Meaning |\n|---|---|---|\n"
+    yield KINDS_HEADING
     yield from (f"| `{name}` | {kind.impact} | {kind.summary} |\n" for name, kind in KINDS.items())
 
 
