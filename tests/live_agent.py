@@ -1,11 +1,5 @@
 """The official a2a-sdk as an ASGI app whose card can say something else than the server does."""
 
-import contextlib
-import socket
-import threading
-import time
-
-import uvicorn
 from a2a import types
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
@@ -81,19 +75,3 @@ class Agent:
                 body = {"detail": f"Not accepted: {headers.get('authorization')}"}
                 app = JSONResponse(body, self._refusal, {"WWW-Authenticate": "Bearer"})
         await app(scope, receive, send)
-
-
-@contextlib.contextmanager
-def serving(app):
-    """Runs an ASGI app on loopback, and gives its origin."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=1))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        while not server.started and thread.is_alive():
-            time.sleep(0.01)
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()

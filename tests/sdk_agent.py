@@ -95,17 +95,24 @@ def application(*, speaks_0_3=False):
 
 
 @contextlib.contextmanager
-def running():
-    """Gives the server's origin."""
+def serving(app):
+    """Runs an ASGI app on loopback, and gives its origin."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(application(), log_level="critical", timeout_graceful_shutdown=1))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         while not server.started and thread.is_alive():
             time.sleep(0.01)
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def running():
+    """A context that gives the server's origin."""
+    return serving(application())
 
 
 def say(order, part=None, **more):

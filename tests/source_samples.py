@@ -1,4 +1,5 @@
 """One full card, written for each SDK. The Python and JavaScript ones run as they are."""
+# ruff: noqa: E501
 
 PYTHON = """\
 from a2a.types import *

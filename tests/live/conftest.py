@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from live_agent import serving
+from sdk_agent import serving
 
 
 @pytest.fixture

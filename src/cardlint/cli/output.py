@@ -11,7 +11,8 @@ from cardlint.model.diagnostics import Details, Run
 from cardlint.model.values import UsageError
 from cardlint.model.wording import listed, quote
 from cardlint.pipeline.inputs import require_not_an_input
-from cardlint.reports.formats import FORMATS, Style, details_for, render
+from cardlint.reports.formats import FORMATS, details_for, render
+from cardlint.reports.style import Style
 
 
 class Output:

@@ -7,9 +7,10 @@ from cardlint.diff.checks import Result, run_check
 from cardlint.diff.clients import ClientTest, if_it_needs
 from cardlint.diff.comparison import Comparison
 from cardlint.diff.excuses import Excuses
-from cardlint.diff.fields import Field, as_written, differs, frozen, is_blank, member
+from cardlint.diff.fields import Field, as_written, differs, frozen, is_blank
 from cardlint.diff.lists import match_items
 from cardlint.diff.wording import check_wording, from_and_to
+from cardlint.model.unknown import member
 from cardlint.model.values import Json, Node
 from cardlint.model.wording import quote
 from cardlint.spec import terms

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlint.diff.checks import Result
 from cardlint.diff.comparison import Comparison
-from cardlint.diff.fields import member
+from cardlint.model.unknown import member
 
 
 class _Area(NamedTuple):

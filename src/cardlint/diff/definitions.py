@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cardlint.diff.fields import frozen, member
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.diff.fields import frozen
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import Json, Path
 from cardlint.spec import schemes
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 
 from cardlint.diff.definitions import Definition, definition_of, undeclared
-from cardlint.diff.fields import as_written, expressions, items, member
+from cardlint.diff.fields import as_written, expressions, items
 from cardlint.diff.requirements import Alternative, Requirement, RequirementIndex
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import Json, Node, Object, Path
 
 Scopes = Mapping[str, frozenset[str]]

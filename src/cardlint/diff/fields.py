@@ -7,7 +7,7 @@ about an unknown value raises Undecided.
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cardlint.model.unknown import Hole, OpenObject, Undecided, Unknown, unknown_paths
+from cardlint.model.unknown import OpenObject, Undecided, Unknown, member, unknown_paths
 from cardlint.model.values import Json, Node, Path
 
 
@@ -46,15 +46,6 @@ class Field(NamedTuple):
     def differs(self) -> bool:
         """Raises Undecided where that depends on an unknown value."""
         return differs(self.old, self.new)
-
-
-def member(owner: Json, key: str) -> Json:
-    """A member, or None if it is absent. It is an Unknown if its owner is one, or is open and lacks it."""
-    if isinstance(owner, Unknown):
-        return Unknown(Hole(f"{owner.text}.{key}"))
-    if isinstance(owner, OpenObject) and key not in owner:
-        return Unknown(Hole(f"{owner.rest}.{key}"))
-    return owner.get(key) if isinstance(owner, dict) else None
 
 
 def items(value: Json, path: Path) -> list[Node]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from cardlint.diff.change import Change
 from cardlint.diff.checks import Result, run_check
 from cardlint.diff.comparison import Comparison
-from cardlint.diff.fields import Field, is_blank, member
+from cardlint.diff.fields import Field, is_blank
 from cardlint.diff.versions import is_lowered
 from cardlint.diff.wording import check_wording, from_and_to
+from cardlint.model.unknown import member
 from cardlint.model.values import Node
 from cardlint.model.wording import some
 from cardlint.spec.jws import protected_header

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 
 from cardlint.diff.clients import ClientTest, Touch
-from cardlint.diff.fields import as_written, frozen, member, text_of
+from cardlint.diff.fields import as_written, frozen, text_of
 from cardlint.diff.urls import destination
-from cardlint.model.unknown import Undecided, Unknown
+from cardlint.model.unknown import Undecided, Unknown, member
 from cardlint.model.values import Json, Node, Object, Path
 from cardlint.model.wording import quote
 from cardlint.spec import terms, versions

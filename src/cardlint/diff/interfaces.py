@@ -8,14 +8,14 @@ from cardlint.diff.checks import Result, run_check
 from cardlint.diff.clients import ClientTest
 from cardlint.diff.comparison import Comparison
 from cardlint.diff.excuses import HAD_AN_ERROR, Excuses
-from cardlint.diff.fields import Field, differs, frozen, member, text_of
+from cardlint.diff.fields import Field, differs, frozen, text_of
 from cardlint.diff.interface_entries import Selections, binding_and_version, described, label
 from cardlint.diff.lists import match_items
 from cardlint.diff.matching import match
 from cardlint.diff.urls import excuse_for_moving, has_moved
 from cardlint.diff.wording import from_and_to
 from cardlint.model.guard import peek
-from cardlint.model.unknown import Undecided, Unknown
+from cardlint.model.unknown import Undecided, Unknown, member
 from cardlint.model.values import Node
 from cardlint.model.wording import quote, some
 from cardlint.rules.runner import attempt

@@ -7,10 +7,10 @@ from cardlint.diff.change import Change
 from cardlint.diff.checks import Result, Uncompared, run_check
 from cardlint.diff.clients import ClientTest, Touch
 from cardlint.diff.comparison import Comparison
-from cardlint.diff.fields import Field, frozen, member
+from cardlint.diff.fields import Field, frozen
 from cardlint.diff.interfaces import check_url
 from cardlint.diff.urls import destination
-from cardlint.model.unknown import Undecided
+from cardlint.model.unknown import Undecided, member
 from cardlint.model.values import Json, Node, Path
 from cardlint.model.wording import quote
 from cardlint.rules.runner import attempt

@@ -9,11 +9,11 @@ from cardlint.diff.checks import Result, Uncompared, run_check
 from cardlint.diff.clients import ClientTest, if_it_calls
 from cardlint.diff.comparison import Comparison
 from cardlint.diff.excuses import Excuses
-from cardlint.diff.fields import Field, items, member
+from cardlint.diff.fields import Field, items
 from cardlint.diff.lists import MatchedItems
 from cardlint.diff.media import Modes
 from cardlint.diff.skills import match_skills, skill_id
-from cardlint.model.unknown import Undecided
+from cardlint.model.unknown import Undecided, member
 from cardlint.model.values import Node, Path
 from cardlint.model.wording import quote, some
 from cardlint.spec.card import MODE_KEYS, Direction

@@ -8,8 +8,8 @@ from cardlint.diff.checks import Result, Uncompared, run_check
 from cardlint.diff.clients import if_it_holds
 from cardlint.diff.definitions import OPTIONAL_URLS, PKCE, Facts, facts_of, location_of
 from cardlint.diff.excuses import HAD_AN_ERROR, Excuses
-from cardlint.diff.fields import Field, differs, expressions, frozen, member
-from cardlint.model.unknown import OpenObject, Undecided, Unknown, unknown_paths
+from cardlint.diff.fields import Field, differs, expressions, frozen
+from cardlint.model.unknown import OpenObject, Undecided, Unknown, member, unknown_paths
 from cardlint.model.values import Json, Node, Path, value_at, walk
 from cardlint.model.wording import quote, some
 from cardlint.spec import schemes

@@ -10,10 +10,11 @@ from cardlint.diff.clients import ClientTest, Touch, if_both, if_it_calls
 from cardlint.diff.comparison import Comparison
 from cardlint.diff.demands import Demand, Schemes, as_json
 from cardlint.diff.excuses import HAD_AN_ERROR
-from cardlint.diff.fields import Field, member
+from cardlint.diff.fields import Field
 from cardlint.diff.requirements import Alternative
 from cardlint.diff.schemes import SchemeUse, compare_schemes
 from cardlint.diff.skills import match_skills, skill_id
+from cardlint.model.unknown import member
 from cardlint.model.values import Json, Node
 from cardlint.model.wording import quote, some
 from cardlint.spec.clients import Client

@@ -6,9 +6,10 @@ from cardlint.diff.change import Change
 from cardlint.diff.checks import Result, run_check
 from cardlint.diff.clients import if_it_calls
 from cardlint.diff.comparison import Comparison
-from cardlint.diff.fields import Field, as_written, frozen, is_blank, member, text_of
+from cardlint.diff.fields import Field, as_written, frozen, is_blank, text_of
 from cardlint.diff.lists import MatchedItems, match_items
 from cardlint.diff.wording import check_wording
+from cardlint.model.unknown import member
 from cardlint.model.values import Json, Node
 from cardlint.model.wording import quote
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from cardlint.diff.checks import Uncompared
 from cardlint.diff.comparison import Comparison
-from cardlint.diff.fields import Field, items, member
+from cardlint.diff.fields import Field, items
 from cardlint.model.findings import Finding
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import MISSING, Json, Path, value_at
 from cardlint.model.wording import some
 from cardlint.rules.policy import NOT_COMPARED

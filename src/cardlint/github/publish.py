@@ -20,9 +20,10 @@ from cardlint.model.values import UsageError
 from cardlint.reports import markdown
 from cardlint.reports.annotations import annotations, commands, log_line
 from cardlint.reports.describe import is_break
-from cardlint.reports.formats import Style, render
+from cardlint.reports.formats import render
 from cardlint.reports.markdown_lists import notices
 from cardlint.reports.short_review import short_review
+from cardlint.reports.style import Style
 from cardlint.reports.summary import headline, tally
 from cardlint.workspace.write import write_files
 

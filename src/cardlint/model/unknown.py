@@ -85,6 +85,15 @@ class OpenObject(dict[str, Any]):
         """The expression that may add members, such as `**extra`."""
 
 
+def member(owner: Json, key: str) -> Json:
+    """A member of an object: None if it is absent or null, and an Unknown if it cannot be read or may be added."""
+    if isinstance(owner, Unknown):
+        return Unknown(Hole(f"{owner.text}.{key}"))
+    if isinstance(owner, OpenObject) and key not in owner:
+        return Unknown(Hole(f"{owner.rest}.{key}"))
+    return owner.get(key) if isinstance(owner, dict) else None
+
+
 def with_members(original: Json, members: Mapping[str, Json]) -> dict[str, Json]:
     """A new object with these members, which is open if the original is. Use it in place of `dict(…)` to copy."""
     if isinstance(original, OpenObject):

@@ -60,7 +60,7 @@ def load_rule_settings(settings: Settings, tree: Tree, *, wants_schema_errors: b
         keys = KeySet(name_of(checking.jwks), _read_json(tree, checking.jwks))
     return RuleSettings(
         checks_as_0_3=checking.protocol == "0.3",
-        bundle=own_schema(name_of(checking.schema), _read_json(tree, checking.schema)) if checking.schema else None,
+        schema=own_schema(name_of(checking.schema), _read_json(tree, checking.schema)) if checking.schema else None,
         wants_schema_errors=wants_schema_errors,
         keys=keys,
         require_signature=checking.require_signature,

@@ -13,11 +13,12 @@ from cardlint.diff.checks import Uncompared
 from cardlint.diff.clients import touches_every_client
 from cardlint.diff.compare import compare
 from cardlint.diff.comparison import comparison_of
-from cardlint.diff.fields import as_written, is_blank, member
+from cardlint.diff.fields import as_written, is_blank
 from cardlint.diff.uncompared import findings_for
 from cardlint.model.diagnostics import IMPACTS, ChangeDetails, Diagnostic, Place
 from cardlint.model.findings import Finding
 from cardlint.model.masking import masked
+from cardlint.model.unknown import member
 from cardlint.model.values import Json, Path
 from cardlint.model.wording import quote
 from cardlint.pipeline.analyse import Analysis

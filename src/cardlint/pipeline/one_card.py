@@ -111,7 +111,7 @@ def _select(card: Card, clients: Sequence[Client]) -> Selection:
     supports = [spoken for client in clients for spoken in client.supports]
     interface = card.select(supports)
     if interface is None:
-        return Selection(obstacle=card.hold_reason(supports))
+        return Selection(obstacle=card.why_no_interface(supports))
     lacking = [need for client in clients for need in client.needs if not card.provides(need)]
     if lacking:
         return Selection(obstacle=f"the client needs {some(lacking)}, which the card does not declare")

@@ -105,7 +105,7 @@ def outline(analysis: Analysis) -> Report:
     if is_0_3:
         schema_name = f"a2a {OLD}"
     else:
-        schema_name = settings.bundle.name if settings.bundle else f"a2a {CURRENT}"
+        schema_name = settings.schema.name if settings.schema else f"a2a {CURRENT}"
     return Report(
         target=document.name,
         document=document.kind,

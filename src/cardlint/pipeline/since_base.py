@@ -16,7 +16,7 @@ from cardlint.pipeline.report import Verdict
 from cardlint.pipeline.request import History
 from cardlint.pipeline.review import Reviewer, is_unchanged
 from cardlint.pipeline.stages import Stages, with_fixes
-from cardlint.readers.recognise import has_marks
+from cardlint.readers.marks import might_hold_traffic
 from cardlint.readers.registry import is_source
 from cardlint.rules.policy import NO_LONGER_GUARDED, NOT_COMPARED
 from cardlint.rules.settings import RuleSettings
@@ -125,7 +125,9 @@ class SinceBase:
             if path not in asked and not is_source(path) and self._changed.is_in_scope(path)
         ]
         contents = self._tree.read_each(dict.fromkeys(paths))
-        marked = ((path, content) for path, content in contents if isinstance(content, bytes) and has_marks(content))
+        marked = (
+            (path, content) for path, content in contents if isinstance(content, bytes) and might_hold_traffic(content)
+        )
         for file in read_files(marked, self._stages.read_options):
             if file.entries and not file.cards:
                 yield file

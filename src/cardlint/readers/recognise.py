@@ -88,11 +88,6 @@ def might_be_card(name: str, data: bytes) -> bool:
     return has_card_name(name) or marks.might_hold_card(data)
 
 
-def has_marks(data: bytes) -> bool:
-    """False when a file is certainly no fixture."""
-    return marks.might_hold_traffic(data)
-
-
 def is_worth_reading(name: str, head: bytes, tail: bytes) -> bool:
     """For a large file, from its two ends. A recording may have its A2A calls anywhere; other JSON shows its keys."""
     if has_card_name(name) or not name.lower().endswith((".json", ".yaml", ".yml")):

@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterator
 from cardlint.model.diagnostics import Details, Run
 from cardlint.reports.style import Style
 
-__all__ = ["FORMATS", "Style", "details_for", "render"]
-
 _MODULES = {
     "text": "text",
     "json": "json_report",

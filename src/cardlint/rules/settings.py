@@ -16,7 +16,7 @@ else:  # An annotation in quotes would make NamedTuple start Python's compiler, 
 class RuleSettings(NamedTuple):
     checks_as_0_3: bool = False
     """The user stays on A2A 0.3 for this file."""
-    bundle: Schema | None = None
+    schema: Schema | None = None
     """The user's own schema, if there is one."""
     wants_schema_errors: bool = False
     """Also give the schema's own verdict on the text as it is written, for the JSON report."""

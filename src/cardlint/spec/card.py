@@ -156,7 +156,7 @@ class Card:
         spoken = list(supports)
         return next((interface for interface in self.interfaces if interface.is_spoken_by(spoken)), None)
 
-    def hold_reason(self, supports: Iterable[BindingVersion], *, client: str = "the client") -> str:
+    def why_no_interface(self, supports: Iterable[BindingVersion], *, client: str = "the client") -> str:
         """Why `select` finds no compatible interface, as a clause."""
         offered = some(dict.fromkeys(str(interface.binding_version) for interface in self.interfaces))
         return f"{client} speaks {some(map(str, supports))}, and the card offers {offered}"

@@ -2,13 +2,13 @@
 
 from cardlint.model.findings import Edit
 from cardlint.model.guard import peek
-from cardlint.model.unknown import OpenObject, Undecided
+from cardlint.model.unknown import OpenObject, Undecided, member
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
 from cardlint.spec.legacy.entries import has_old_entry, is_old_version
 from cardlint.spec.legacy.needed_fields import needed_fields
-from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, has_unknown, member
+from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, has_unknown
 from cardlint.spec.lift import CONNECTION_KEYS, Leftover, Lift
 
 

@@ -1,9 +1,9 @@
 """Security schemes and requirements in their two forms: flat with a `type` in 0.3, and inside a wrapper in 1.0."""
 
-from cardlint.model.unknown import OpenObject, Unknown, with_members
+from cardlint.model.unknown import OpenObject, Unknown, member, with_members
 from cardlint.model.values import Json, Object
 from cardlint.model.wording import fold
-from cardlint.spec.legacy.partial import items, member, without
+from cardlint.spec.legacy.partial import items, without
 
 API_KEY = "apiKeySecurityScheme"
 HTTP = "httpAuthSecurityScheme"

@@ -29,7 +29,7 @@ SETTINGS = {
     "plain": RuleSettings(wants_schema_errors=True),
     "clients": RuleSettings(clients=CLIENTS, require_signature=True, is_published=True),
     "0.3": RuleSettings(checks_as_0_3=True, wants_schema_errors=True),
-    "own schema": RuleSettings(bundle=own_schema("own", read_schema("a2a-1.0.1.strict.json"))),
+    "own schema": RuleSettings(schema=own_schema("own", read_schema("a2a-1.0.1.strict.json"))),
 }
 SIGNED = changed(full_card(), {"signatures": [signature() | {"header": {"jku": URL}}, signature()]})
 FAULTY = card(

@@ -56,12 +56,12 @@ def _check(value: Json, settings: RuleSettings, *, json_text: str | None, has_un
     card: Card | None
     findings: list[Finding]
     schema_errors: Sequence[SchemaError] = ()
-    if not settings.bundle and not settings.checks_as_0_3 and fits_strict_schema(value, "AgentCard"):
+    if not settings.schema and not settings.checks_as_0_3 and fits_strict_schema(value, "AgentCard"):
         card, findings = Card(value, value), []
     else:
         card, findings = _check_shape(value, settings)
     if settings.wants_schema_errors:
-        schema = pinned_schema(OLD) if settings.checks_as_0_3 else settings.bundle or pinned_schema(CURRENT)
+        schema = pinned_schema(OLD) if settings.checks_as_0_3 else settings.schema or pinned_schema(CURRENT)
         schema_errors = schema.errors(value, "AgentCard")
     if card and has_unknowns:
         card = card.guarding_unknowns()

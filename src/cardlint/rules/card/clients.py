@@ -63,7 +63,7 @@ def check_interface(caller: Caller) -> Iterator[Finding]:
     if not client.supports or not card.interfaces:
         return
     if card.select(client.supports) is None:
-        reason = card.hold_reason(client.supports, client=client.label)
+        reason = card.why_no_interface(client.supports, client=client.label)
         advice = caller.advice("Add one that the client speaks.")
         message = f"There is no compatible interface: {reason}. {advice}"
         yield NO_INTERFACE.at(("supportedInterfaces",), message)

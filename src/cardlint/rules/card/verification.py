@@ -10,8 +10,6 @@ from cardlint.spec.canonical import FORMS, Form, canonical_bytes, signed_content
 from cardlint.spec.card import Card
 from cardlint.spec.jws import protected_header
 
-__all__ = ["KeySet"]
-
 UNKNOWN_KEY_ID = Rule(id="signature-unknown-key", level="error", layer="spec", section="§8.4.3")
 INVALID_SIGNATURE = Rule(id="signature-invalid", level="error", layer="spec", section="§8.4.3")
 ESCAPED_FORM = Rule(id="signature-escaped-form", level="error", layer="spec", section="§8.4.1")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cardlint.model.findings import Finding
-from cardlint.model.unknown import Unknown
+from cardlint.model.unknown import Unknown, member
 from cardlint.model.values import Node, Object, Origins
 from cardlint.model.wording import type_name
 from cardlint.rules.card import leftovers
@@ -18,7 +18,6 @@ from cardlint.rules.shape.values import ENUM_NAME, WRONG_TYPE
 from cardlint.spec import mirror
 from cardlint.spec.card import Card
 from cardlint.spec.legacy.card import lift_card
-from cardlint.spec.legacy.partial import member
 from cardlint.spec.lift import Lift
 from cardlint.spec.spelling import respell
 from cardlint.spec.table import OLD, any_card_table
@@ -41,7 +40,7 @@ def check_card_shape(value: Object, settings: RuleSettings) -> tuple[Card, list[
     """`value` is not guarded. The findings are in the paths of the file."""
     respelt = respell(value, "AgentCard", any_card_table())
     lift = lift_card(respelt.value, respelt.origins)
-    view, view_findings = inspect(lift.value, "AgentCard", settings.bundle)
+    view, view_findings = inspect(lift.value, "AgentCard", settings.schema)
     reading = _Reading(
         lift=lift,
         source_origins=respelt.origins,

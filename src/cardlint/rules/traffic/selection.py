@@ -80,7 +80,7 @@ def check_interface(context: CallContext) -> Iterator[RequestFault]:
         return
     call, card, selected = context.call, context.card, context.interface
     if selected is None:
-        reason = card.card.hold_reason(context.client_versions or [context.spoken])
+        reason = card.card.why_no_interface(context.client_versions or [context.spoken])
         has_binding = any(interface.binding_version.binding == call.binding for interface in card.card.interfaces)
         if has_binding and not context.client_versions:
             message = f"{card.name} has no compatible interface: {reason}. The agent must return "
@@ -162,7 +162,7 @@ def choice_of(context: CallContext, shared: dict[Members, Members]) -> Iterator[
         operation=context.operation.name,
         card_name=context.card.name,
         selected=selected,
-        hold=None if selected else context.card.card.hold_reason(context.client_versions or [context.spoken]),
+        hold=None if selected else context.card.card.why_no_interface(context.client_versions or [context.spoken]),
         observed=shared.setdefault(observed, observed),
         headers=shared.setdefault(headers, headers),
         refusal=context.refusal,

@@ -65,7 +65,7 @@ class Shapes:
         """`locate` gives the file's path for a path in the value, where that is not simply under the node."""
         self.note_definition(definition, is_old=form != "1.0")
         value = with_variables(node.value) if self.has_variables else node.value
-        own_schema = self._settings.bundle if form == "1.0" else None
+        own_schema = self._settings.schema if form == "1.0" else None
         release = CURRENT if form == "1.0" else OLD
         is_old_proto = form == "0.3 ProtoJSON"
         fields = old_proto_table() if is_old_proto else table(release)

@@ -1,10 +1,11 @@
 """The `authentication` object of A2A 0.1, which names kinds of credentials and does not describe them."""
 
+from cardlint.model.unknown import member
 from cardlint.model.values import Json, Object
 from cardlint.model.wording import fold
 from cardlint.spec import schemes
 from cardlint.spec.legacy.draft import Draft, old_key
-from cardlint.spec.legacy.partial import has_unknown, items, member, unknown_made_of
+from cardlint.spec.legacy.partial import has_unknown, items, unknown_made_of
 from cardlint.spec.lift import Relation
 
 PATH = ("authentication",)

@@ -1,10 +1,10 @@
 """The two capability flags that 1.0 moved or dropped."""
 
 from cardlint.model.findings import Edit
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import Json
 from cardlint.spec.legacy.draft import Draft, old_key, relation_of
-from cardlint.spec.legacy.partial import equal, member
+from cardlint.spec.legacy.partial import equal
 from cardlint.spec.lift import EXTENDED_CARD_KEY, Leftover
 
 _OLD_PATH = (EXTENDED_CARD_KEY,)

@@ -1,12 +1,12 @@
 """The 1.0 view of a whole card."""
 
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import Json, Object, Origins
 from cardlint.spec.legacy.authentication import lift_authentication
 from cardlint.spec.legacy.capabilities import lift_capabilities
 from cardlint.spec.legacy.connection import lift_connection
 from cardlint.spec.legacy.draft import Draft
-from cardlint.spec.legacy.partial import items, member
+from cardlint.spec.legacy.partial import items
 from cardlint.spec.legacy.requirements import lift_requirements
 from cardlint.spec.legacy.security_schemes import lift_schemes
 from cardlint.spec.lift import CONNECTION_KEYS, EXTENDED_CARD_KEY, Lift

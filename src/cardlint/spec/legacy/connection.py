@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from cardlint.model.findings import Edit
-from cardlint.model.unknown import OpenObject, Unknown, with_members
+from cardlint.model.unknown import OpenObject, Unknown, member, with_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import terms
 from cardlint.spec.legacy.draft import Draft, old_key, relation_of, replace_member
 from cardlint.spec.legacy.entries import agree, entries_of, has_old_entry, is_old_entry, meaning
-from cardlint.spec.legacy.partial import Answer, all_of, any_of, deep_copy, equal, items, member, unknown_made_of
+from cardlint.spec.legacy.partial import Answer, all_of, any_of, deep_copy, equal, items, unknown_made_of
 from cardlint.spec.lift import CONNECTION_KEYS, Leftover, Relation
 
 _ROOT_KEYS = {"url": "url", "preferredTransport": "protocolBinding", "protocolVersion": "protocolVersion"}

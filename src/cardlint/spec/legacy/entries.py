@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from cardlint.model.unknown import Unknown
+from cardlint.model.unknown import Unknown, member
 from cardlint.model.values import Json, Object
 from cardlint.spec import terms, versions
-from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, items, member
+from cardlint.spec.legacy.partial import Answer, all_of, any_of, equal, items
 
 IDENTITY_KEYS = ("url", "protocolBinding", "protocolVersion", "tenant")
 """Two entries that agree on these are the same interface."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardlint.model.guard import peek
-from cardlint.model.unknown import OpenObject, Unknown
+from cardlint.model.unknown import OpenObject, Unknown, member
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import schemes, terms
 from cardlint.spec.legacy.entries import agree, meaning, old_entries
-from cardlint.spec.legacy.partial import Answer, any_of, equal, is_present, items, member
+from cardlint.spec.legacy.partial import Answer, any_of, equal, is_present, items
 from cardlint.spec.lift import EXTENDED_CARD_KEY, Lift
 
 _REQUIRED_SCHEME_KEYS = ("type", "in", "name", "scheme", "flows", "openIdConnectUrl")

@@ -7,19 +7,10 @@ three answers, True, False and None, where None means that an unknown value hide
 import json
 from collections.abc import Iterable
 
-from cardlint.model.unknown import Hole, OpenObject, Unknown, as_plain_json, unknown_paths, with_members
+from cardlint.model.unknown import Hole, OpenObject, Unknown, as_plain_json, member, unknown_paths, with_members
 from cardlint.model.values import Json, Object, same
 
 Answer = bool | None
-
-
-def member(owner: Json, key: str) -> Json:
-    """A member of an object: None if it is absent or null, and an Unknown if it cannot be read or may be added."""
-    if isinstance(owner, Unknown):
-        return Unknown(Hole(f"{owner.text}.{key}"))
-    if isinstance(owner, OpenObject) and key not in owner:
-        return Unknown(Hole(f"{owner.rest}.{key}"))
-    return owner.get(key) if isinstance(owner, dict) else None
 
 
 def items(value: Json) -> list[Json]:

@@ -5,11 +5,11 @@ from itertools import product
 from typing import NamedTuple
 
 from cardlint.model.findings import Edit
-from cardlint.model.unknown import OpenObject, Unknown, as_plain_json, with_members
+from cardlint.model.unknown import OpenObject, Unknown, as_plain_json, member, with_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import schemes
 from cardlint.spec.legacy.draft import Draft, old_key, relation_of, replace_member
-from cardlint.spec.legacy.partial import Answer, deep_copy, has_unknown, items, member
+from cardlint.spec.legacy.partial import Answer, deep_copy, has_unknown, items
 from cardlint.spec.legacy.security_schemes import SplitSchemes
 from cardlint.spec.lift import Leftover
 

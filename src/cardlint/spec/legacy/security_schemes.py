@@ -2,11 +2,11 @@
 
 from cardlint.model.findings import Edit
 from cardlint.model.guard import peek
-from cardlint.model.unknown import OpenObject, Unknown, with_members
+from cardlint.model.unknown import OpenObject, Unknown, member, with_members
 from cardlint.model.values import Json, Object, Path
 from cardlint.spec import schemes
 from cardlint.spec.legacy.draft import Draft, relation_of
-from cardlint.spec.legacy.partial import Answer, all_of, deep_copy, equal, member, unknown_made_of, without
+from cardlint.spec.legacy.partial import Answer, all_of, deep_copy, equal, unknown_made_of, without
 from cardlint.spec.lift import Leftover, Relation
 
 _MOST_FLOWS = 5  # A2A has no more kinds of flow, and each one multiplies the requirements that name its scheme.
