@@ -131,6 +131,15 @@ def test_reading_a_long_recording_shows_progress(name):
     assert shown[-1] == (999, 1000)
 
 
+@pytest.mark.parametrize("faulty", ['{"a": 1, "a": 2}', '{"a": NaN}', "{} x", "[" * 201 + "]" * 201, '{"a":'])
+def test_a_large_stream_has_the_errors_of_a_small_one(faulty):
+    def errors(content):
+        return read("a.jsonl", content.encode(), ReadOptions()).documents[0].errors
+
+    small = json_lines(EVENTS) + faulty
+    assert errors(small + "\n" * LARGE_TEXT) == errors(small) != []
+
+
 def test_a_text_with_an_error_on_every_line_lists_only_the_first_ones():
     (document,) = read("a.jsonl", (json_lines(EVENTS) + "x\n" * 3000).encode(), ReadOptions()).documents
     assert len(document.errors) == 1000

@@ -11,7 +11,7 @@ from cardlint.model.progress import report_progress
 from cardlint.model.values import MISSING, Json, Path
 from cardlint.syntax.json.errors import EXTRA_TEXT
 from cardlint.syntax.json.locate import JsonText, inside_string
-from cardlint.syntax.json.parse import PLAIN_DECODER, parse
+from cardlint.syntax.json.parse import PLAIN_DECODER, is_surely_right, parse
 from cardlint.syntax.lazy import LARGE_TEXT, LazyList
 from cardlint.syntax.limits import MOST_STREAM_ERRORS
 from cardlint.syntax.lines import REST_OF_LINE, line_pattern
@@ -106,6 +106,8 @@ def parse_records(records: Records) -> Stream:
         if is_large and index % _PROGRESS_STEP == _PROGRESS_STEP - 1:
             report_progress(index, len(records))
         content = records.content(index)
+        if is_large and is_surely_right(content):
+            continue
         parsed = parse(content)
         is_broken[index] = parsed.value is MISSING
         if not is_large:

@@ -76,10 +76,23 @@ def parse(text: str) -> Parsed:
         return Parsed(MISSING, [errors.depth_error(text)])
     except ValueError as error:
         return Parsed(MISSING, [errors.number_error(text, literal=str(error))])
-    could_be_deep = len(text) > 2 * MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH
-    if could_be_deep and is_deeper_than(value, MAX_DEPTH):
+    if _could_be_deep(text) and is_deeper_than(value, MAX_DEPTH):
         return Parsed(MISSING, [errors.depth_error(text)])
     return Parsed(value, errors.duplicate_keys(text) if has_duplicates else [])
+
+
+def is_surely_right(text: str) -> bool:
+    """A quicker test than `parse`, for a text whose value is not needed yet. After False, `parse` decides."""
+    text = text.strip(" \t\r\n")
+    try:
+        _, end = CHECKING_DECODER.raw_decode(text)
+    except (ValueError, RecursionError):
+        return False
+    return end == len(text) and not _could_be_deep(text)
+
+
+def _could_be_deep(text: str) -> bool:
+    return len(text) > 2 * MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH
 
 
 def _decode(text: str) -> tuple[Json, bool]:
