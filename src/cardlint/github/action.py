@@ -16,7 +16,7 @@ from cardlint.reports.escape import plain
 from cardlint.reports.formats import details_for
 from cardlint.reports.markdown_escape import prose
 
-_DETAILS = details_for(["json", "markdown"])
+_DETAILS = details_for(["json", "markdown"])._replace(fingerprints=True)  # Suggestions are matched by fingerprint.
 
 
 def run_action() -> bool:

@@ -42,7 +42,8 @@ def find_suggestions(run: Run, workspace: Workspace, event: Event) -> Iterator[S
     if not contents:
         return
     fork = pull_request_fork(workspace.repository, event, tip=event.head)
-    stages = Stages(workspace.settings, Request(tree=workspace.tree, details=Details(replacements=True)))
+    details = Details(replacements=True, fingerprints=True)
+    stages = Stages(workspace.settings, Request(tree=workspace.tree, details=details))
     for path, hunks in find_hunks(workspace.repository, contents, fork=fork, head=event.head).items():
         file = _check(stages, path, contents[path])
         for edit in _safe_edits(stages, file, fingerprints=fingerprints[path], hunks=hunks):

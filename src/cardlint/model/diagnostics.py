@@ -67,7 +67,7 @@ class Diagnostic(NamedTuple):
     place: Place
     message: str
     fingerprint: str
-    """Stays the same within a file when lines move or wording changes."""
+    """Stays the same within a file when lines move or wording changes. Empty unless `Details` asks for it."""
     related: Sequence[RelatedPlace] = ()
     is_fixable: bool = False
     replacements: Sequence[Replacement] = ()
@@ -94,6 +94,7 @@ class Details(NamedTuple):
     schema_errors: bool = False
     evidence: bool = False
     replacements: bool = False
+    fingerprints: bool = False
     patches: bool = False
 
 

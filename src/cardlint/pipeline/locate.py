@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
-from cardlint.model.diagnostics import Diagnostic, Place, RelatedPlace, Replacement
+from cardlint.model.diagnostics import Details, Diagnostic, Place, RelatedPlace, Replacement
 from cardlint.model.document import Document, Span
 from cardlint.model.findings import Finding
 from cardlint.model.masking import mask
@@ -100,12 +100,12 @@ class Locator:
         texts = [*(node.value for node in nodes), *(node.path[-1] for node in nodes if node.path)]
         return {"", *(text for text in texts if isinstance(text, str))}
 
-    def diagnostic(self, finding: Finding, *, may_fix: bool, is_signed: bool, wants_replacements: bool) -> Diagnostic:
+    def diagnostic(self, finding: Finding, *, may_fix: bool, is_signed: bool, details: Details) -> Diagnostic:
         splices = None
         if finding.fix and may_fix and not is_signed and not self._document.errors:
             splices = self._syntax.splices(finding.fix)
         replacements = []
-        if splices and wants_replacements and all(mask(splice.text) == splice.text for splice in splices):
+        if splices and details.replacements and all(mask(splice.text) == splice.text for splice in splices):
             position = self._lines.position
             replacements = [Replacement(position(start), position(end), text) for start, end, text in splices]
         return Diagnostic(
@@ -115,7 +115,7 @@ class Locator:
             path=safe_pointer(finding.path),
             place=self.place(finding.path, finding.offset),
             message=finding.message + _SIGNED if is_signed and finding.fix else finding.message,
-            fingerprint=fingerprint(finding, self._document),
+            fingerprint=fingerprint(finding, self._document) if details.fingerprints else "",
             related=[RelatedPlace(self.place(path), label) for path, label in finding.related],
             is_fixable=bool(splices),
             replacements=replacements,

@@ -59,7 +59,7 @@ class Reporter:
                 finding,
                 may_fix=analysis.entry.path not in self._dependencies and not analysis.entry.served_from,
                 is_signed=analysis.is_signed,
-                wants_replacements=self.details.replacements,
+                details=self.details,
             )
             for finding in verdict.findings
         ]

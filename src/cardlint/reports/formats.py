@@ -24,6 +24,7 @@ def details_for(formats: Collection[str]) -> Details:
         schema_errors="json" in formats,
         evidence="json" in formats or "markdown" in formats,
         replacements="sarif" in formats,
+        fingerprints="sarif" in formats,
         patches="markdown" in formats,
     )
 

@@ -47,13 +47,14 @@ class JsonText:
         children: dict[str | int, Span] = {}
         if text[container] not in "{[":
             return children
+        is_object = text[container] == "{"
         start = self._after_gap(container + 1)
         while text[start] not in "}]":
-            if text[container] == "{":
+            if is_object:
                 key, key_end = scanstring(text, start + 1)
                 value_start = self._after_gap(key_end)
                 value_end = _skip_value(text, value_start)[1]
-                children[key] = Span(start=start, end=key_end, value_start=value_start, value_end=value_end)
+                children[key] = Span(start, key_end, value_start, value_end)
             else:
                 value_end = _skip_value(text, start)[1]
                 children[len(children)] = self._without_key(start, value_end)
