@@ -62,7 +62,6 @@ def test_no_report_shows_a_packed_secret(project, name):
         assert [piece for piece in pieces_of(TOKEN) | pieces_of(packed) if piece in printed] == [], printed
 
 
-@pytest.mark.xfail(reason="An excerpt hides only the packed bodies in which a rule found a secret.")
 def test_a_packed_secret_of_another_service_is_not_shown_beside_a_finding(project):
     packed = in_base64(json.dumps({"access_token": TOKEN}).encode())
     login = {

@@ -21,8 +21,12 @@ _FEW_SECRETS = 200  # Searching a text for this many, one by one, costs as much 
 _USER_IN_URL = r"""://([^\s/?#"\\]{1,1024})@"""
 _RANDOM_WORD = r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]++[0-9])([A-Za-z0-9]{12,}+)"
 _COMMENT = r"(?<!\S)# [^\n]*+"
-_MORE_PATTERNS = {
+
+KindOfText = Literal["data", "traffic", "unparsed", "code"]
+_MORE_PATTERNS: dict[KindOfText, tuple[str, ...]] = {
     "data": (),
+    # A recording holds other services' bodies too. They may be in base64, and no rule reads them.
+    "traffic": (r"(?<![A-Za-z0-9+/\\])(?=[A-Za-z+/\\]*+[0-9])([A-Za-z0-9+/\\]{40,}+)",),
     # Nothing says which values of text that does not parse are credentials, so every long random word is hidden.
     "unparsed": (r"(?<![\w+/=-])(?=[A-Za-z_+/=-]*+[0-9])([\w+/=-]{20,}+)",),
     "code": (
@@ -95,7 +99,7 @@ def _spellings(secret: str) -> Iterator[str]:
             yield word
 
 
-def mask(text: str, *, ranges: Iterable[Range] = (), syntax: Literal["data", "unparsed", "code"] = "data") -> str:
+def mask(text: str, *, ranges: Iterable[Range] = (), syntax: KindOfText = "data") -> str:
     """The text with stars over whatever may be a secret, and over `ranges`. Lengths and line breaks stay."""
     known = _known_secrets.get()
     if len(text) < _SHORTEST_RANDOM_WORD and text.isalnum() and not known and not ranges:

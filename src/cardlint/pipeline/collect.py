@@ -66,6 +66,7 @@ def read_files(contents: Iterable[tuple[str, bytes | Unreadable]], options: Read
         name = name_of(path)
         if not isinstance(content, Unreadable):
             reading = read(name, content, options)
+            del content  # A large recording must not be held twice while its rules run.
             yield CollectedFile(path=path, name=name, reading=reading, skip_reason=reading.problem or NOT_OURS)
         elif content.cause == "dangling" and (has_card_name(name) or path.endswith(OLD_ADDRESS)):
             yield CollectedFile(path=path, name=name, reading=Reading([_dangling_card(name)]))

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 from cardlint.model.diagnostics import Details, Diagnostic, Place, RelatedPlace, Replacement
 from cardlint.model.document import Document, Span
 from cardlint.model.findings import Finding
-from cardlint.model.masking import mask
+from cardlint.model.masking import KindOfText, mask
 from cardlint.model.values import MISSING, Json, Node, Path, pointer, value_at, walk
 from cardlint.pipeline.fingerprint import fingerprint
 from cardlint.syntax.lines import Lines
@@ -58,10 +57,12 @@ class Locator:
         return self._masked_blocks[index]
 
     @property
-    def _kind_of_text(self) -> Literal["data", "unparsed", "code"]:
+    def _kind_of_text(self) -> KindOfText:
         if self._syntax.is_code:
             return "code"
-        return "unparsed" if any(error.kind != "duplicate" for error in self._document.errors) else "data"
+        if any(error.kind != "duplicate" for error in self._document.errors):
+            return "unparsed"
+        return "traffic" if self._document.kind == "traffic" else "data"
 
     def line(self, path: Path) -> int:
         return self._lines.position(self._syntax.locate(path).start)[0]
