@@ -135,6 +135,12 @@ def test_anchors_are_unique_and_as_short_as_they_can_be():
     assert [document.anchor for document in read("py", source).documents] == expected
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_line_ends_do_not_change_the_card(line_end):
+    source = program("py", 'description="""High\nand low."""')
+    assert only_card("py", source.replace("\n", line_end)).value == only_card("py", source).value
+
+
 def test_places_count_code_points_and_keep_line_ends():
     source = program(
         "py", 'description="물때 🌊", skills=[SKILL]', top='SKILL = AgentSkill(id="é", tags=TAGS)\nTAGS = ["t"]'

@@ -1,5 +1,6 @@
 """A source file to its Program."""
 
+import re
 from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
@@ -23,6 +24,7 @@ def parse(source: bytes, suffix: str) -> Program:
     """The program in UTF-8 source. Only the grammar of its own language is loaded."""
     if len(source) > MAX_SOURCE_BYTES:
         raise UnreadableSource("is larger than 1 MiB, the limit for source code")
+    source = re.sub(rb"\r(?!\n)", b"\n", source)  # The grammars do not take a lone CR for the end of a line.
     if len(source) > _LONGEST_MEAN_LINE * (source.count(b"\n") + 25):
         raise UnreadableSource("is minified")
     front_end: FrontEnd = import_module(f"cardlint.syntax.code.languages.{LANGUAGES[suffix]}").FRONT_END(source)
