@@ -77,7 +77,7 @@ def test_statistics_count_by_rule_in_place_of_the_entries(project):
         ({CARD: card()}, None),
         ({CARD: card({"defaultInputModes": ["text"]})}, "cardlint check --fix"),
         ({CARD: card({f"{FIRST}/protocolBinding": "jsonrpc", "colour": 1})}, "cardlint check --fix"),
-        ({CARD: old_card({"defaultInputModes": ["text"]})}, "cardlint migrate"),
+        ({CARD: old_card({"defaultInputModes": ["text"]})}, f"cardlint migrate {CARD}"),
         ({CARD: card({"skills/0/tags": GONE})}, "cardlint init"),
         ({CARD: card({"skills/0/tags": GONE}), ".cardlint.toml": 'fail-on = "error"'}, None),
         ({"agent.py": f"CARD = {old_card()!r}", ".cardlint.toml": 'fail-on = "warning"'}, None),
