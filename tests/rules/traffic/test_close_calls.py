@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import BEARER, URL, call, card, message, refusal, result, rpc, task, update
+from kit import BEARER, URL, call, card, entry, message, refusal, result, rpc, task, update
 from traffic_cases import CODE, CONFIG, DONE, RESULT, SENT, WORKING, config_call, with_headers
 from traffic_kit import (
     GET_TASK,
@@ -139,6 +139,18 @@ def test_two_agents_of_one_host_may_use_the_same_task_id():
         for name in "ab"
     ]
     assert found(calls) == ["not-checked /0/request/body/method"]
+
+
+def test_a_path_that_any_service_may_have_is_a_call_under_a2a():
+    agent = card({"supportedInterfaces": [entry("HTTP+JSON")]})
+    assert found(f"GET {URL}/tasks/t-1\n", agent, "ask.http") == ["version-header /0/headers/A2A-Version"]
+    assert findings("GET https://tides.example.com/api/tasks/t-1\n", agent, "ask.http") is None
+
+
+def test_a_method_that_mcp_has_too_is_a_call_at_a2a():
+    assert found(old_rpc("tasks/list", {}, refusal(-32601))) == []
+    assert findings(call(rpc("tasks/list", {}), url="https://tides.example.com/mcp", headers={})) is None
+    assert findings(call(rpc("tools/list", {}), headers={})) is None
 
 
 def test_a_refused_0_3_call_is_named_by_its_own_method():

@@ -105,7 +105,7 @@ def _plain_call(exchange: Exchange) -> Call | None:
         return _object_alone(request, response) if signs.has_a2a_body(request) else None
     if route := operations.find_route(location):
         is_common = route.operations[0] in _COMMON_OPERATIONS or location.endswith(operations.OLD_CARD_ROUTE)
-        is_ours = not is_common or binding or signs.shows_a2a(request, response)
+        is_ours = not is_common or binding or signs.is_named_a2a(route.base) or signs.shows_a2a(request, response)
         return bindings.rest_call(request, response, route) if is_ours else None
     serves_a_card = response is not None and response.body is not None and recognise.is_card(response.body.value)
     if signs.verb_of(request) in ("GET", "") and (serves_a_card or location.endswith(_CARD_ADDRESS)):
@@ -120,7 +120,7 @@ def _is_a2a_rpc(call: Call, request: Side) -> bool:
     may_be_mcp = call.name == "tasks/list" or (call.name in ("tasks/get", "tasks/cancel") and has_task_id)
     if call.operation and not may_be_mcp:
         return True
-    if signs.shows_a2a(request, call.response):
+    if signs.shows_a2a(request, call.response) or (may_be_mcp and signs.is_named_a2a(call.base)):
         return True
     return not may_be_mcp and signs.is_method_of_a2a_alone(call.name or "", parameters)
 

@@ -50,6 +50,11 @@ def has_a2a_header(request: Side) -> bool:
     return any(name.lower() == "a2a-version" or value.startswith("TASK_STATE_") for name, value in query_of(request))
 
 
+def is_named_a2a(base: str | None) -> bool:
+    """Whether the URL of an endpoint ends in /a2a, with or without 0.3's prefix after it."""
+    return (base or "").lower().rstrip("/").removesuffix(operations.OLD_PATH_PREFIX).endswith("/a2a")
+
+
 def has_a2a_body(request: Side) -> bool:
     body = body_of(request)
     if isinstance(body, str):
