@@ -1,5 +1,6 @@
 import http.server
 import os
+import sysconfig
 import threading
 
 import pytest
@@ -27,6 +28,7 @@ def _own_environment():
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "CARDLINT_")) and name != "GIT_SSL_CAINFO":
                 patch.delenv(name)
+        patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # The venv need not be activated.
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("no_proxy", "127.0.0.1,localhost")

@@ -164,4 +164,5 @@ def test_a_python_card_loads_only_what_python_needs(project):
     assert {name for name in loaded if name.startswith(prefixes) and "python" not in name} == {
         "cardlint.spec.sdks.model"
     }
-    assert loaded.isdisjoint({"dataclasses", "inspect"})
+    if sys.version_info < (3, 14):  # Later, the standard library imports these itself.
+        assert loaded.isdisjoint({"dataclasses", "inspect"})

@@ -85,7 +85,8 @@ def _had_faulty_identity(entry: Node, excuses: Excuses) -> bool:
 
 def _had_no_url(entry: Node, excuses: Excuses) -> bool:
     """No client could call it. A URL with any other error, such as plain http, may well have had callers."""
-    return peek(entry.value, "url") == "" and bool(excuses.for_value((*entry.path, "url")))
+    url = peek(entry.value, "url")
+    return isinstance(url, str) and not url and bool(excuses.for_value((*entry.path, "url")))
 
 
 def _removed(old: Node) -> Change:
