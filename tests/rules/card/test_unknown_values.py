@@ -4,7 +4,7 @@ import copy
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardlint.model.unknown import Hole, OpenObject, Undecided, Unknown
@@ -86,6 +86,10 @@ def test_hiding_each_value_in_turn_adds_no_finding(content, name, opens):
 @given(content=damaged(SIGNED, FAULTY), name=st.sampled_from(["plain", "clients"]), opens=st.booleans(), data=st.data())
 def test_hiding_a_value_of_a_damaged_card_adds_no_finding(content, name, opens, data):
     path = data.draw(st.sampled_from(paths_in(content)))
+    # There are two exceptions. In each, a key that is an error already is taken for a 0.x form, and is still an error.
+    stray_keys = [place for rule, place in results(content, SETTINGS[name]) if rule == "unknown-key"]
+    assume(path != ("additionalInterfaces",) or path not in stray_keys)
+    assume("securityRequirements" not in path or path[:-1] not in [place[:-1] for place in stray_keys])
     assert added_by_hiding(content, path, SETTINGS[name], opens=opens) == set()
 
 
