@@ -82,7 +82,10 @@ def _step(name: str) -> Any:
 
 def _check_shape(value: Json, settings: RuleSettings) -> tuple[Card | None, list[Finding]]:
     if not settings.is_code and not could_be_card(value):  # The reader of code has decided that already.
-        message = "This is not an A2A Agent Card. Put one here. A file can also be renamed, or excluded in the config."
+        message = (
+            "This is not an A2A Agent Card. Replace it with one. If it is a file that is not meant to be a card, "
+            "rename it or exclude it in the config."
+        )
         return None, [NOT_A_CARD.at((), message)]
     card, findings = _step("shape")(value, settings)
     return card, findings
