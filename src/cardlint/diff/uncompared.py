@@ -7,7 +7,7 @@ from cardlint.diff.comparison import Comparison
 from cardlint.diff.fields import Field, items
 from cardlint.model.findings import Finding
 from cardlint.model.unknown import OpenObject, Unknown, member
-from cardlint.model.values import MISSING, Json, Path, value_at
+from cardlint.model.values import Json, Path, existing_part
 from cardlint.model.wording import some
 from cardlint.rules.policy import NOT_COMPARED
 
@@ -23,7 +23,7 @@ def findings_for(
     """One finding for each place in the new file, since one unknown object hides all the fields in it."""
     by_place: dict[Path, list[Field]] = {}
     for (field,) in uncompared:
-        place = comparison.new.source_path(_existing_part(comparison.root.new, field.new_path))
+        place = comparison.new.source_path(existing_part(comparison.root.new, field.new_path))
         by_place.setdefault(place, []).append(field)
     for place, fields in by_place.items():
         hidden = [field for field in fields if _is_newly_hidden(field.old, field.new)]
@@ -37,12 +37,6 @@ def findings_for(
             problem = f"The change to {names} involves a value that cannot be read, so it was not compared."
             advice = _CALLERS_ADVICE if is_caller else f"Check it yourself, or {_FILL_IT}."
             yield NOT_COMPARED.at(place, f"{problem} {advice}")
-
-
-def _existing_part(view: Json, path: Path) -> Path:
-    while path and value_at(view, path) is MISSING:
-        path = path[:-1]
-    return path
 
 
 def _names(fields: list[Field], comparison: Comparison) -> str:

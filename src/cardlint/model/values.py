@@ -57,6 +57,13 @@ def value_at(value: Json, path: Path) -> Json:
     return value
 
 
+def existing_part(value: Json, path: Path) -> Path:
+    """A path, or its nearest parent that exists."""
+    while path and value_at(value, path) is MISSING:
+        path = path[:-1]
+    return path
+
+
 def same(left: Json, right: Json) -> bool:
     """JSON equality. Python's own takes true to be equal to 1."""
     if isinstance(left, dict) and isinstance(right, dict):

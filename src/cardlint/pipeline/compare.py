@@ -19,10 +19,10 @@ from cardlint.model.diagnostics import IMPACTS, ChangeDetails, Diagnostic, Place
 from cardlint.model.findings import Finding
 from cardlint.model.masking import masked
 from cardlint.model.unknown import member
-from cardlint.model.values import Json, Path
+from cardlint.model.values import Json, Path, existing_part
 from cardlint.model.wording import quote
 from cardlint.pipeline.analyse import Analysis
-from cardlint.pipeline.locate import Locator, existing_part, safe_pointer
+from cardlint.pipeline.locate import Locator, safe_pointer
 from cardlint.workspace.tree import name_of
 
 

@@ -8,7 +8,7 @@ from cardlint.model.diagnostics import Details, Diagnostic, Place, RelatedPlace,
 from cardlint.model.document import Document, Span
 from cardlint.model.findings import Finding
 from cardlint.model.masking import KindOfText, mask
-from cardlint.model.values import MISSING, Json, Node, Path, pointer, value_at, walk
+from cardlint.model.values import Node, Path, pointer, walk
 from cardlint.pipeline.fingerprint import fingerprint
 from cardlint.syntax.lines import Lines
 
@@ -136,10 +136,3 @@ def _inside_quotes(text: str, span: Span) -> tuple[int, int]:
 def safe_pointer(path: Path) -> str:
     """A path as a JSON Pointer that is safe to print: a key can be a secret too."""
     return pointer(tuple(mask(step) if isinstance(step, str) else step for step in path))
-
-
-def existing_part(value: Json, path: Path) -> Path:
-    """A path, or its nearest parent that exists."""
-    while path and value_at(value, path) is MISSING:
-        path = path[:-1]
-    return path

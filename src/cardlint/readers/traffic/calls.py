@@ -17,8 +17,6 @@ from cardlint.spec import operations, terms
 from cardlint.syntax.allowance import Allowance
 from cardlint.syntax.lazy import LazyList, mapped
 
-__all__ = ["Call", "CallFinder", "could_be_call", "identify"]
-
 _PREFLIGHT_VERBS = ("OPTIONS", "HEAD")
 _CARD_ADDRESS = "/.well-known/agent-card.json"
 _ANY_CARD_ADDRESS = r"(?i)(?:agent[-_.]?card[\w.-]*|agent\.json|card\.json)/?$"

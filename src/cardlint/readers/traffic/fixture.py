@@ -7,7 +7,8 @@ from cardlint.model.document import Document, ReadError, Reading
 from cardlint.model.values import Json, Node
 from cardlint.readers.recognise import mentions_traffic
 from cardlint.readers.traffic.bare import read_bare
-from cardlint.readers.traffic.calls import Call, identify
+from cardlint.readers.traffic.call import Call
+from cardlint.readers.traffic.calls import identify
 from cardlint.readers.traffic.formats import cassette, exchange_file, har, nock
 from cardlint.readers.traffic.recording import Layout, read_entries
 from cardlint.syntax.embedded import EmbeddingSyntax, HostSyntax

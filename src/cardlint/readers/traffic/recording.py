@@ -9,7 +9,8 @@ from cardlint.model.progress import report_progress
 from cardlint.model.traffic import Exchange
 from cardlint.model.values import Json, Node, Path, value_at
 from cardlint.readers.recognise import mentions_traffic
-from cardlint.readers.traffic.calls import Call, CallFinder
+from cardlint.readers.traffic.call import Call
+from cardlint.readers.traffic.calls import CallFinder
 from cardlint.readers.traffic.sides import SideReader
 from cardlint.syntax.allowance import Allowance
 from cardlint.syntax.embedded import HostSyntax

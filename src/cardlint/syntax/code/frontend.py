@@ -205,6 +205,9 @@ class FrontEnd:
             parts.append(part)
         return Opaque("statement", parts)
 
+    def on_this(self, node: Node) -> Expression:
+        return tree.Instance(self.scope.nearest("class"))
+
     def on_return_statement(self, node: Node) -> Expression:
         return self.add_return(self.read(next(iter(children(node)), None)))
 

@@ -60,9 +60,6 @@ class CSharpExpressions(FrontEnd):
 
     on_verbatim_string_literal = on_raw_string_literal = on_interpolated_string_expression = on_string_literal
 
-    def on_this(self, node: Node) -> Expression:
-        return tree.Instance(self.scope.nearest("class"))
-
     def on_member_access_expression(self, node: Node) -> Expression:
         name = children(node)[-1]
         return Member(self.read(node.children[0]), self.key(child_of_type(name, "identifier") or name))

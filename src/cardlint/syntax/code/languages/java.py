@@ -39,9 +39,6 @@ class Java(FrontEnd):
         body = without_margin(text[3:-3].partition("\n")[2]) if text.startswith('"""') else text[1:-1]
         return Constant(unescape(body, letters="ntrbfs"))
 
-    def on_this(self, node: Node) -> Expression:
-        return tree.Instance(self.scope.nearest("class"))
-
     def on_field_access(self, node: Node) -> Expression:
         parts = children(node)
         return Member(self.read(parts[0]), self.key(parts[-1]))

@@ -59,9 +59,6 @@ class JavaScript(FrontEnd):
 
     on_private_property_identifier = on_property_identifier
 
-    def on_this(self, node: Node) -> Expression:
-        return tree.Instance(self.scope.nearest("class"))
-
     def on_member_expression(self, node: Node) -> Expression:
         return Member(self.field(node, "object"), self.field(node, "property"))
 
